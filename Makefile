@@ -2,6 +2,8 @@
 PYTHON ?= python3
 UV := .tools/bin/uv
 BIN := .venv/bin
+# The tests start hundreds of processes, and without cached bytecode each would compile every library again.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 HAS_NODE := $(and $(shell command -v node),$(shell command -v npm))
 # A plug-in is a folder of integrations with its own lock file, and with the scripts `build` and `types`.
 PLUG_INS := $(patsubst %/package-lock.json,%,$(wildcard integrations/*/package-lock.json))
@@ -11,7 +13,7 @@ INSTALLED := node_modules/.package-lock.json
 BUNDLED := $(shell find integrations service/rollbook/web \( -name node_modules -o -name dist -o -name openapi.ts \) \
 	-prune -o -type f -print)
 
-.PHONY: serve setup integrations test lint lint-js openapi freeze bench
+.PHONY: serve setup integrations test test-all lint lint-js openapi freeze bench
 
 serve: $(UV)
 	$(UV) sync --quiet --frozen --no-dev --inexact --python $(PYTHON)
@@ -26,9 +28,11 @@ $(PLUG_INS:=/dist): %/dist: %/$(INSTALLED) $(BUNDLED)
 	npm --prefix $* run --silent build || { rm -rf $@; exit 1; }
 	@touch $@
 
-# The tests start hundreds of processes, and without cached bytecode each would compile every library again.
-test: lint $(if $(HAS_NODE),integrations)
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(ARGS)
+test: lint
+	$(PYTEST) -m "not long" $(ARGS)
+
+test-all: test $(if $(HAS_NODE),integrations)
+	$(PYTEST) -m long $(ARGS)
 
 lint: setup lint-js
 	$(BIN)/ruff check

@@ -17,8 +17,35 @@ from tests.support.servers import Server, new_database  # noqa: E402
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
+# Left to `make test-all`, beside the tests that use a browser or an earlier release, or are marked `long`.
+LONG = (
+    "tests/cli/test_nginx.py",
+    "tests/cli/test_wheel.py",
+    "tests/clients/test_fuzzing.py",
+    "tests/clients/test_generated_clients.py",
+    "tests/embedded/",
+    "tests/examples/test_rulebook.py",
+    "tests/faults/",
+    "tests/integrations/",
+    "tests/plugins/test_generic_id.py",
+    "tests/plugins/test_upgraded_rules.py",
+    "tests/promises/test_rulings_verify.py",
+    "tests/promises/test_stored_data_opens.py",
+    "tests/promises/test_upgrade.py",
+    "tests/store/test_deployments.py",
+    "tests/web/",
+    "tests/webhooks/test_faults.py",
+)
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.nodeid.startswith(LONG) or {"browser", "release"} & {*item.fixturenames}:
+            item.add_marker("long")
 
 
 @pytest.fixture(scope="session")

@@ -270,7 +270,16 @@ def test_every_installed_rulebook_has_plants(server):
     assert PLANTS.keys() == {system["id"] for system in server.http.get("/v1/systems").json()["items"]}
 
 
-@pytest.mark.parametrize(("system", "name"), [(system, name) for system in PLANTS for name in PLANTS[system]])
+def sweep_of(system, name):
+    """The kinds of hidden roll differ only in the core, so one system's are enough for every day."""
+    is_repeat = name in ("private_roll", "gms_own_roll") and system != "wtfm"
+    return pytest.param(system, name, marks=[pytest.mark.long] if is_repeat else [])
+
+
+SWEEPS = [sweep_of(system, name) for system in PLANTS for name in PLANTS[system]]
+
+
+@pytest.mark.parametrize(("system", "name"), SWEEPS)
 def test_no_route_shows_a_secret_to_anybody_else(table, routes, system, name):
     plant, seen_by = PLANTS[system][name]
     gm = table(system)
@@ -293,7 +302,7 @@ def sender(postgres):
         yield running
 
 
-@pytest.mark.parametrize(("system", "name"), [(system, name) for system in PLANTS for name in PLANTS[system]])
+@pytest.mark.parametrize(("system", "name"), SWEEPS)
 def test_no_public_webhook_shows_more_than_a_spectator_sees(sender, system, name):
     gm = open_session(sender, system)
     sam, ada = gm.invite("Sam", "spectator"), gm.invite("Ada")

@@ -92,6 +92,7 @@ def test_a_lone_stub_is_no_rewind(table, verify):
         assert f"but the rewinds make it void by {voiding}" in verify(archive).output
 
 
+@pytest.mark.long
 def test_release_1_0_0_and_this_one_read_each_others_archives(tmp_path_factory, postgres, server, archives, verify):
     release = first_release(tmp_path_factory)
     for content in archives.values():

@@ -12,7 +12,7 @@ PLUG_INS = sorted(lock.parent.name for lock in ROOT.glob("integrations/*/package
 
 
 def build(name):
-    """After `make test` has built it, this finds nothing to do."""
+    """After `make test-all` has built it, this finds nothing to do."""
     if not shutil.which("npm") and not os.environ.get("CI"):
         pytest.skip("no Node and npm on PATH")
     subprocess.run(["make", "--silent", f"integrations/{name}/dist"], cwd=ROOT, check=True)

@@ -287,7 +287,7 @@ def seeded_server(database):
         yield server
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.long)])
 @pytest.mark.parametrize("system", OPTIONS)
 def test_the_server_agrees_with_the_model(seeded_server, system, seed):
     gm = open_session(seeded_server, system, options=OPTIONS[system])
