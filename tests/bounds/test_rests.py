@@ -7,9 +7,9 @@ import pytest
 
 from rollbook.sessions import rests
 from rollbook.sessions.callers import Bearer
+from rollbook.sessions.quota import DOOR_WIDTH, SessionQuota, Traffic
 from rollbook.sessions.registry import SessionRegistry
-from rollbook.sessions.shares import DOOR_WIDTH, Share, Traffic
-from rollbook.sessions.turns import Turn
+from rollbook.sessions.slots import RequestSlot
 from rollbook.store.database import Database
 from tests.support.quick_play import pending
 from tests.support.seats import open_session
@@ -24,10 +24,10 @@ def clock(monkeypatch):
 
 async def resting_beside_a_busy_table():
     traffic = Traffic()
-    tired, other = Share(traffic), Share(traffic)
+    tired, other = SessionQuota(traffic), SessionQuota(traffic)
     other.admit("ada")
     tired.rests.note_work(2 * rests.WORK_SECONDS)
-    next_read = asyncio.create_task(Turn(tired, "gm", None).begin())
+    next_read = asyncio.create_task(RequestSlot(tired, "gm", None).begin())
     await asyncio.wait([next_read], timeout=4 * rests.WORK_SECONDS)
     assert not next_read.done()
     return next_read, other
@@ -53,10 +53,10 @@ def test_a_rest_is_no_longer_than_the_work_before_it(clock):
 
 def test_a_session_does_not_wait_for_its_own_requests(clock):
     async def run():
-        share = Share(Traffic())
-        share.admit("ada")
-        share.rests.note_work(2 * rests.WORK_SECONDS)
-        await asyncio.wait_for(share.rests.over(), 10)
+        quota = SessionQuota(Traffic())
+        quota.admit("ada")
+        quota.rests.note_work(2 * rests.WORK_SECONDS)
+        await asyncio.wait_for(quota.rests.over(), 10)
 
     asyncio.run(run())
 
@@ -69,11 +69,11 @@ def test_a_burst_of_commands_rests_between_them_while_another_table_waits(server
         async with Database(server.settings["database_url"]) as database:
             sessions = SessionRegistry(database)
             caller = Bearer(await sessions.grant(gm.session, gm.token))
-            turn, roll = sessions.turn(gm.session, caller), {"type": "dice.roll", "notation": "d6"}
+            slot, roll = sessions.slot(gm.session, caller), {"type": "dice.roll", "notation": "d6"}
             await sessions.refreshed(gm.session)
-            with sessions.turn(other.session, caller):
+            with sessions.slot(other.session, caller):
                 burst = asyncio.gather(
-                    *(sessions.act(gm.session, caller, pending(roll, gm.system), turn) for _ in range(2))
+                    *(sessions.act(gm.session, caller, pending(roll, gm.system), slot) for _ in range(2))
                 )
                 done, _ = await asyncio.wait([burst], timeout=0.2)
                 assert not done
@@ -84,8 +84,8 @@ def test_a_burst_of_commands_rests_between_them_while_another_table_waits(server
 
 def test_a_crowd_passes_the_door_a_few_in_each_turn_of_the_loop():
     async def run():
-        share, passed = Share(Traffic()), [0]
-        crowd = [asyncio.create_task(share.pass_door()) for _ in range(5 * DOOR_WIDTH)]
+        quota, passed = SessionQuota(Traffic()), [0]
+        crowd = [asyncio.create_task(quota.wait_for_stream_slot()) for _ in range(5 * DOOR_WIDTH)]
         while passed[-1] < len(crowd):
             await asyncio.sleep(0)
             passed.append(sum(each.done() for each in crowd))

@@ -11,10 +11,10 @@ from rollbook.game.commands import rewinds
 from rollbook.game.judge import Judgement
 from rollbook.sessions import writer
 from rollbook.sessions.callers import Bearer
+from rollbook.sessions.loaded import LEAST_BYTES
+from rollbook.sessions.quota import SessionQuota, Traffic
 from rollbook.sessions.registry import SessionRegistry
-from rollbook.sessions.residents import LEAST_BYTES
-from rollbook.sessions.shares import Share, Traffic
-from rollbook.sessions.turns import Turn
+from rollbook.sessions.slots import RequestSlot
 from rollbook.store.database import Database
 from rollbook.store.paging import PAGE_BYTES
 from rollbook_schemas.rewinds import PreviewRewind
@@ -32,7 +32,7 @@ async def watched(gm):
     async with Database(gm.server.settings["database_url"]) as database:
         sessions, answers, fetch = SessionRegistry(database), [], database.fetch
         caller = Bearer(await sessions.grant(gm.session, gm.token))
-        reader = await sessions.read(gm.session, caller, sessions.turn(gm.session, caller))
+        reader = await sessions.read(gm.session, caller, sessions.slot(gm.session, caller))
 
         async def noted(query, *arguments):
             answers.append(await fetch(query, *arguments))
@@ -161,7 +161,7 @@ def test_the_cache_keeps_the_sessions_that_were_used_last_up_to_its_bytes(table,
             for session in others:
                 await sessions.refreshed(first)
                 await sessions.refreshed(session)
-            return list(sessions._residents._by_id)
+            return list(sessions._loaded._by_id)
 
     assert asyncio.run(run()) == [others[-2], first, others[-1]]
 
@@ -175,13 +175,13 @@ class Endless:
 
 def test_long_reads_go_one_at_a_time_and_leave_the_short_ones_their_turns():
     async def run():
-        share = Share(Traffic())
-        first, *waiting, too_many = (Turn(share, "gm", Endless()) for _ in range(limits.WAITING_LONG_READS + 2))
+        quota = SessionQuota(Traffic())
+        first, *waiting, too_many = (RequestSlot(quota, "gm", Endless()) for _ in range(limits.WAITING_LONG_READS + 2))
         await first.fetch("")
-        reads = [asyncio.create_task(turn.fetch("")) for turn in waiting]
+        reads = [asyncio.create_task(slot.fetch("")) for slot in waiting]
         for _ in range(limits.READS_AT_ONCE):
             await asyncio.sleep(0)
-            await (short := Turn(share, "ada", Endless())).begin()
+            await (short := RequestSlot(quota, "ada", Endless())).begin()
         short.end()
         with pytest.raises(Refusal, match="Too many long reads"):
             await too_many.fetch("")
@@ -196,7 +196,7 @@ def test_long_reads_go_one_at_a_time_and_leave_the_short_ones_their_turns():
 @pytest.mark.parametrize("fails", [False, True])
 def test_waiting_for_postgres_is_not_counted_as_work(monkeypatch, fails):
     clock, noted = [0], []
-    monkeypatch.setattr("rollbook.sessions.turns.perf_counter", lambda: clock[0])
+    monkeypatch.setattr("rollbook.sessions.slots.perf_counter", lambda: clock[0])
 
     class Slow(Endless):
         async def fetch(self, query):
@@ -206,12 +206,12 @@ def test_waiting_for_postgres_is_not_counted_as_work(monkeypatch, fails):
             return await super().fetch(query)
 
     async def run():
-        share = Share(Traffic())
-        share.rests.note_work = noted.append
-        with suppress(TimeoutError), Turn(share, "gm", Slow()) as turn:
-            await turn.begin()
+        quota = SessionQuota(Traffic())
+        quota.rests.note_work = noted.append
+        with suppress(TimeoutError), RequestSlot(quota, "gm", Slow()) as slot:
+            await slot.begin()
             clock[0] += 1
-            await turn.fetch("")
+            await slot.fetch("")
 
     asyncio.run(run())
     assert sum(noted) == 1
@@ -219,9 +219,9 @@ def test_waiting_for_postgres_is_not_counted_as_work(monkeypatch, fails):
 
 def test_a_session_works_on_only_a_few_requests_at_once():
     async def run():
-        share = Share(Traffic())
-        turns = [Turn(share, "gm", Endless()) for _ in range(limits.READS_AT_ONCE + 1)]
-        beginning = [asyncio.create_task(turn.begin()) for turn in turns]
+        quota = SessionQuota(Traffic())
+        turns = [RequestSlot(quota, "gm", Endless()) for _ in range(limits.READS_AT_ONCE + 1)]
+        beginning = [asyncio.create_task(slot.begin()) for slot in turns]
         await asyncio.wait(beginning[:-1])
         assert not beginning[-1].done()
         turns[0].end()
@@ -234,8 +234,8 @@ def test_a_read_waits_only_so_long_for_its_member_to_take_earlier_replies(monkey
     monkeypatch.setattr(limits, "TURN_WAIT_SECONDS", 0.01)
 
     async def run():
-        share = Share(Traffic())
-        with share.sending("ada", limits.UNSENT_BYTES_PER_MEMBER), pytest.raises(Refusal, match="not being read"):
-            await Turn(share, "ada", Endless()).begin()
+        quota = SessionQuota(Traffic())
+        with quota.sending("ada", limits.UNSENT_BYTES_PER_MEMBER), pytest.raises(Refusal, match="not being read"):
+            await RequestSlot(quota, "ada", Endless()).begin()
 
     asyncio.run(run())

@@ -34,7 +34,7 @@ def race(server, table, monkeypatch):
         async with Database(server.settings["database_url"]) as database:
             us, rival, attempts = SessionRegistry(database), SessionRegistry(database), []
             await us.refreshed(gm.session)
-            writer, append = us._resident(gm.session).writer, us._commits.ask
+            writer, append = us._session(gm.session).writer, us._commits.ask
 
             async def overtaken(draft):
                 if rivals:

@@ -107,7 +107,7 @@ def test_a_rulebook_without_options_has_no_house_rules(table, window):
 
 
 def test_webhooks_are_added_watched_and_removed(database, window):
-    quick = changed({"webhooks.deliveries.POLL_SECONDS": 0.05, "webhooks.turn.FIRST_WAIT_SECONDS": 0.02})
+    quick = changed({"webhooks.deliveries.POLL_SECONDS": 0.05, "webhooks.delivery.FIRST_WAIT_SECONDS": 0.02})
     with (
         Receiver(usual=Reply(500)) as program,
         Receiver(Reply(404)) as channel,

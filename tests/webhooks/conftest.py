@@ -7,7 +7,7 @@ from tests.support.receivers import LOOPBACK, Receiver
 from tests.support.seats import open_session
 from tests.support.servers import Server, new_database, sql
 
-QUICK = {"webhooks.deliveries.POLL_SECONDS": 0.05, "webhooks.turn.FIRST_WAIT_SECONDS": 0.02}
+QUICK = {"webhooks.deliveries.POLL_SECONDS": 0.05, "webhooks.delivery.FIRST_WAIT_SECONDS": 0.02}
 
 
 @pytest.fixture(scope="module")

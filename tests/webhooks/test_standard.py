@@ -7,8 +7,8 @@ import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from rollbook import limits
+from rollbook.webhooks.delivery import back_off
 from rollbook.webhooks.formats import seconds
-from rollbook.webhooks.turn import back_off
 from tests.support.receivers import Receiver, Reply, add_webhook, once
 from tests.support.servers import eventually, sql
 

@@ -26,8 +26,8 @@ from rollbook.game.declarations import Declaration
 from rollbook.game.permissions import require_role
 from rollbook.sessions.pending import Outcome, PendingCommand
 from rollbook.sessions.reading import ReadContext
-from rollbook.sessions.turns import Turn
-from rollbook.store.pace import aside_if
+from rollbook.sessions.slots import RequestSlot
+from rollbook.store.pace import in_thread_if
 from rollbook.validation import validated
 from rollbook_schemas.fields import Role
 from rollbook_schemas.views import OpenedSession
@@ -64,13 +64,13 @@ class Read:
 
     async def handle(self, service: Service, request: Request) -> ASGIApp:
         session, caller = await access.member(service, request, takes_ticket=self.takes_ticket)
-        with service.sessions.turn(session, caller) as turn:
+        with service.sessions.slot(session, caller) as slot:
             if self.signature.body:
-                await request.body(turn.received)  # first, so that a slow sender holds no turn
-            reader = await service.sessions.read(session, caller, turn)
+                await request.body(slot.received)  # first, so that a slow sender holds no slot
+            reader = await service.sessions.read(session, caller, slot)
             require_role(reader.member, self.roles)
             if not self.is_cacheable:
-                return self._reply(await self._answer(service, request, reader), {"cache-control": "no-store"}, turn)
+                return self._reply(await self._answer(service, request, reader), {"cache-control": "no-store"}, slot)
 
             head, url = reader.log.head, (request.scope["path"], request.scope["query_string"])
             headers = {"etag": etag(head), "vary": "authorization, on-behalf-of", "cache-control": "private, no-cache"}
@@ -78,18 +78,18 @@ class Read:
             if not (is_held and reader.was_answered(url)):  # else it is known to be no refusal
                 answer = await self._answer(service, request, reader)
                 reader.note_answered(url)
-            return response_of(None, 304, headers) if is_held else self._reply(answer, headers, turn)
+            return response_of(None, 304, headers) if is_held else self._reply(answer, headers, slot)
 
     async def _answer(self, service: Service, request: Request, reader: ReadContext) -> object:
-        await reader.turn.begin()
+        await reader.slot.begin()
         answer = await self.signature.call(request, service=service, reader=reader)
         await reader.log.require_whole()
         return answer
 
-    def _reply(self, answer: object, headers: dict[str, str], turn: Turn) -> ASGIApp:
+    def _reply(self, answer: object, headers: dict[str, str], slot: RequestSlot) -> ASGIApp:
         response = response_of(answer, self.status, headers)
-        turn.require_room_for_reply(len(response.body))
-        return in_slices(response, turn)
+        slot.require_room_for_reply(len(response.body))
+        return in_slices(response, slot)
 
 
 @dataclass(frozen=True)
@@ -102,19 +102,19 @@ class Act:
         session, caller = await access.member(service, request)
         if self.declaration.issues:
             access.require_own_behalf(request)
-        with service.sessions.turn(session, caller) as turn:
-            await request.body(turn.received)
+        with service.sessions.slot(session, caller) as slot:
+            await request.body(slot.received)
             try:
                 pending = await self._pending(request)
                 if self.check:
                     self.check(service, pending.command)
             except Refusal:
                 # Report a wrong role or system before a bad body.
-                (await service.sessions.read(session, caller, turn)).require_may_ask(self.declaration)
+                (await service.sessions.read(session, caller, slot)).require_may_ask(self.declaration)
                 raise
-            outcome = await service.sessions.act(session, caller, pending, turn)
-            response = await aside_if(outcome.action.is_large, partial(self._response, request, session, outcome))
-            return in_slices(response, turn)
+            outcome = await service.sessions.act(session, caller, pending, slot)
+            response = await in_thread_if(outcome.action.is_large, partial(self._response, request, session, outcome))
+            return in_slices(response, slot)
 
     def _response(self, request: Request, session: str, outcome: Outcome) -> Response:
         reply = outcome.reply(self.declaration)

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from rollbook import limits
 from rollbook.errors import Refusal
-from rollbook.sessions.turns import Turn
+from rollbook.sessions.slots import RequestSlot
 from rollbook_schemas.views import Head
 
 JSON = "application/json"
@@ -53,7 +53,7 @@ def etag(head: Head) -> str:
     return f'"{head.hash}"'
 
 
-def in_slices(response: Response, turn: Turn) -> ASGIApp:
+def in_slices(response: Response, slot: RequestSlot) -> ASGIApp:
     """A long reply goes out as quickly as it is taken, counts against its session until then, and is cut if it stalls.
 
     A reply that is cut is left unfinished, which is how HTTP tells the reader.
@@ -68,10 +68,10 @@ def in_slices(response: Response, turn: Turn) -> ASGIApp:
 
         async def send_slices(message: Any) -> None:
             body, start = message.get("body", b""), 0
-            turn.end()
+            slot.end()
             if not body and message.get("more_body"):
                 return
-            with turn.share.sending(turn.member, len(body)):
+            with slot.quota.sending(slot.member, len(body)):
                 while len(body) - start > SLICE_BYTES:
                     await send_in_time(message | {"body": body[start : start + SLICE_BYTES], "more_body": True})
                     await asyncio.sleep(0)  # a quick reader never makes `send` wait
@@ -80,17 +80,17 @@ def in_slices(response: Response, turn: Turn) -> ASGIApp:
 
         async def receive_at_door() -> Any:
             if (message := await receive())["type"] == "http.disconnect":
-                await turn.share.pass_door()
+                await slot.quota.wait_for_stream_slot()
             return message
 
         try:
             if isinstance(response, Streamed):
-                await turn.share.pass_door()
+                await slot.quota.wait_for_stream_slot()
             await response(scope, receive_at_door, send_slices)
         except* TimeoutError:
             scope["state"]["cut"] = "TimeoutError"
         finally:
-            turn.end()
+            slot.end()
 
     return respond
 
@@ -103,8 +103,8 @@ class Streamed(ASGIStreamingResponse):
         self._chunks = chunks
 
     @classmethod
-    def download(cls, chunks: AsyncIterator[bytes], turn: Turn, media_type: str, filename: str) -> "Streamed":
-        response = cls(turn.share.downloading(chunks), media_type)
+    def download(cls, chunks: AsyncIterator[bytes], slot: RequestSlot, media_type: str, filename: str) -> "Streamed":
+        response = cls(slot.quota.downloading(chunks), media_type)
         response.headers.add("content-disposition", f'attachment; filename="{filename}"')
         return response
 

@@ -52,7 +52,7 @@ async def _pages(log: VisibleLog, sitting: int | None) -> AsyncIterator[list[_To
         told = []
         for row in page:
             told.append(_Told(row, log.entry(row), known.get(row.rewound_by or 0), versions.get(row.seq)))
-            await pace.breathe()
+            await pace.yield_to_loop()
         yield told
 
 

@@ -26,7 +26,7 @@ from rollbook.store.append import Append
 from rollbook.store.changes import Changes
 from rollbook.store.credentials import KeyUse
 from rollbook.store.database import Sql
-from rollbook.store.pace import Pace, aside_if
+from rollbook.store.pace import Pace, in_thread_if
 from rollbook.store.projection import projections
 from rollbook_schemas.commands import Command
 from rollbook_schemas.events import Entry
@@ -92,7 +92,7 @@ class Draft:
             action, end = await _seal(end, each, actor, nonces[nth])
             actions.append(action)
         action = together(actions)
-        await aside_if(action.is_large, partial(self._keep, actions, declaration))
+        await in_thread_if(action.is_large, partial(self._keep, actions, declaration))
         self.tip, self.state = end.tip, end.state
         secret = ISSUERS[declaration.issues].issue(action, command, self._changes) if declaration.issues else ""
         return Outcome(action, actor.member, action.after, secret)
@@ -154,5 +154,5 @@ async def _seal(
         links.append(link)
         tip = Tip(entry.seq, link.hash, next_nonce)
         if len(entries) > LONG_ACTION_EVENTS:
-            await pace.breathe()
+            await pace.yield_to_loop()
     return SealedAction(entries, links, start.state, state), CachedState(tip, state)

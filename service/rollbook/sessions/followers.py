@@ -12,7 +12,7 @@ from rollbook.game.state import Member
 from rollbook.proof.chain import chained
 from rollbook.sessions.cache import CachedState
 from rollbook.sessions.callers import Bearer
-from rollbook.sessions.turns import Turn
+from rollbook.sessions.slots import RequestSlot
 from rollbook.sessions.visible import HiddenRow, with_gaps
 from rollbook.store import heads, wakeups
 from rollbook.store.database import Database, Sql, Unavailable
@@ -35,7 +35,7 @@ async def _page(sql: Sql, cached: CachedState, after: int) -> list[EventRow]:
     raise LogChanged
 
 
-class _Feed:
+class _Followed:
     """One followed session. Its newest events are read once, for all of its followers."""
 
     def __init__(self, cached: CachedState) -> None:
@@ -67,7 +67,7 @@ class _Feed:
 class Followers:
     def __init__(self, database: Database, refreshed: Callable[[str], Awaitable[CachedState]]) -> None:
         self._database, self._refreshed = database, refreshed
-        self._feeds: dict[str, _Feed] = {}
+        self._followed: dict[str, _Followed] = {}
         self._watching: list[asyncio.Task[None]] = []
         self._closed = False
         self._count, self.most = 0, limits.STREAMS_PER_PROCESS
@@ -75,59 +75,59 @@ class Followers:
     def close(self) -> None:
         """Ends every stream, so that the server can stop."""
         self._closed = True
-        for feed in self._feeds.values():
-            feed.end()
+        for followed in self._followed.values():
+            followed.end()
 
     def wake(self, session_id: str) -> None:
-        if feed := self._feeds.get(session_id):
-            feed.wakes += 1
-            feed.refreshing = feed.refreshing or asyncio.create_task(self._refresh(feed))
+        if followed := self._followed.get(session_id):
+            followed.wakes += 1
+            followed.refreshing = followed.refreshing or asyncio.create_task(self._refresh(followed))
 
     @contextmanager
     def follow(
-        self, seen: CachedState, caller: Bearer, after: int, turn: Turn
+        self, seen: CachedState, caller: Bearer, after: int, slot: RequestSlot
     ) -> Iterator[AsyncIterator[list[EventRow | HiddenRow]]]:
         """The events after `after`, until the token or the session ends, or the member gets another role.
 
         An empty page is a heartbeat.
         """
         session_id, member_id = seen.state.id, caller.name
-        feed = self._feeds.get(session_id)
-        if not feed or feed.ended:
-            feed = _Feed(seen)
+        followed = self._followed.get(session_id)
+        if not followed or followed.ended:
+            followed = _Followed(seen)
         if self._closed:
             raise Unavailable("The server is stopping.")
         if self._count >= self.most:
             raise Refusal("The server has as many open streams as it can hold.", Code.too_many_streams, retry_after=5)
-        if feed.followers[member_id] >= limits.STREAMS_PER_MEMBER:
+        if followed.followers[member_id] >= limits.STREAMS_PER_MEMBER:
             detail = f"Too many streams are open; a member may have {limits.STREAMS_PER_MEMBER}. Close one."
             raise Refusal(detail, Code.too_many_streams, retry_after=5)
 
-        self._feeds[session_id] = feed
+        self._followed[session_id] = followed
         self._watching = self._watching or [
             asyncio.create_task(watch) for watch in (self._poll(), wakeups.listen(self._database.url, self.wake))
         ]
-        feed.followers[member_id] += 1
+        followed.followers[member_id] += 1
         self._count += 1
         self.wake(session_id)  # something may have committed since they looked
         try:
-            yield self._events(feed, seen, caller, after, turn, feed.wakes)
+            yield self._events(followed, seen, caller, after, slot, followed.wakes)
         finally:
             self._count -= 1
-            feed.followers -= Counter([member_id])
-            if not feed.followers and self._feeds.get(session_id) is feed:
-                del self._feeds[session_id]
-            while self._watching and not self._feeds:
+            followed.followers -= Counter([member_id])
+            if not followed.followers and self._followed.get(session_id) is followed:
+                del self._followed[session_id]
+            while self._watching and not self._followed:
                 self._watching.pop().cancel()
 
     async def _events(
-        self, feed: _Feed, seen: CachedState, caller: Bearer, after: int, turn: Turn, joined: int
+        self, followed: _Followed, seen: CachedState, caller: Bearer, after: int, slot: RequestSlot, joined: int
     ) -> AsyncIterator[list[EventRow | HiddenRow]]:
         clock = asyncio.get_running_loop().time
         heartbeat, member = clock() + HEARTBEAT_SECONDS, caller.actor(seen.state).member
-        while not feed.ended:
-            # Until the feed has looked again, it may hold events that a restore has taken away.
-            cached = feed.cached if feed.wakes_answered >= joined else seen
+        while not followed.ended:
+            # Until the followed has looked again, it may hold events that a restore has taken away.
+            cached = followed.cached if followed.wakes_answered >= joined else seen
             if not _still_holds(caller, member, cached):
                 return
             if clock() >= heartbeat:
@@ -135,49 +135,49 @@ class Followers:
                 yield []
                 continue
             if after >= cached.tip.seq:
-                turn.end()
+                slot.end()
                 with suppress(TimeoutError):
                     async with asyncio.timeout_at(heartbeat):
-                        await feed.changed.wait()
+                        await followed.changed.wait()
                 continue
-            is_live = cached is feed.cached and feed.newest and feed.newest[0].seq <= after + 1
-            if not turn.has_begun:
-                await turn.begin(is_long=not (is_live and feed.is_short))
+            is_live = cached is followed.cached and followed.newest and followed.newest[0].seq <= after + 1
+            if not slot.has_begun:
+                await slot.begin(is_long=not (is_live and followed.is_short))
                 continue  # the wait may have outlasted the token
-            page = [row for row in feed.newest if row.seq > after] if is_live else await _page(turn, cached, after)
+            page = [row for row in followed.newest if row.seq > after] if is_live else await _page(slot, cached, after)
             after = page[-1].seq
             yield with_gaps(Viewer.of(member, cached.state), page)
             del page  # or each waiting stream would keep its last one
 
-    async def _refresh(self, feed: _Feed) -> None:
+    async def _refresh(self, followed: _Followed) -> None:
         try:
-            while feed.stale and not feed.ended:
-                wakes = feed.wakes
-                await self._advance(feed, await self._refreshed(feed.cached.state.id))
-                feed.wakes_answered = wakes
-                feed.announce()
+            while followed.stale and not followed.ended:
+                wakes = followed.wakes
+                await self._advance(followed, await self._refreshed(followed.cached.state.id))
+                followed.wakes_answered = wakes
+                followed.announce()
         except Unavailable:
             pass  # the poll wakes it again
         except Refusal:
-            feed.end()  # the session was erased
+            followed.end()  # the session was erased
         finally:
-            feed.refreshing = None
+            followed.refreshing = None
 
-    async def _advance(self, feed: _Feed, cached: CachedState) -> None:
-        last = feed.cached.tip
+    async def _advance(self, followed: _Followed, cached: CachedState) -> None:
+        last = followed.cached.tip
         if cached.tip.hash == last.hash:
             return
         page = await _page(self._database, cached, last.seq) if cached.tip.seq > last.seq else []
         if not page or page[0].hash != chained(last.hash, page[0].digest, page[0].next):
-            feed.end()  # the database was restored to an earlier point: what followers have is no longer the log
+            followed.end()  # the database was restored to an earlier point: what followers have is no longer the log
             return
-        feed.cached, feed.newest = cached, page if page[-1].seq == cached.tip.seq else []
+        followed.cached, followed.newest = cached, page if page[-1].seq == cached.tip.seq else []
 
     async def _poll(self) -> None:
         while True:
             await asyncio.sleep(POLL_SECONDS)
             with suppress(Unavailable):
-                hashes = await heads.hashes(self._database, self._feeds)
-                for session_id, feed in self._feeds.items():
-                    if feed.stale or hashes.get(session_id) != feed.cached.tip.hash:
+                hashes = await heads.hashes(self._database, self._followed)
+                for session_id, followed in self._followed.items():
+                    if followed.stale or hashes.get(session_id) != followed.cached.tip.hash:
                         self.wake(session_id)

@@ -27,7 +27,7 @@ from rollbook.store.append import append_alone
 from rollbook.store.changes import Changes, insert
 from rollbook.store.credentials import find_opening
 from rollbook.store.database import BAD_ROWS, Sql, Unavailable
-from rollbook.store.pace import Pace, aside_if
+from rollbook.store.pace import Pace, in_thread_if
 from rollbook.store.projection import projections
 from rollbook_schemas.commands import CreateSession, ImportSession
 from rollbook_schemas.invitations import Join
@@ -125,13 +125,13 @@ async def _store_archive(sql: Sql, verifier: Verifier) -> CachedState:
     try:
         async with _in_the_background(partial(insert, sql)) as store:
             for each in actions(verifier):
-                await pace.breathe()
+                await pace.yield_to_loop()
                 if not each:
                     continue
                 if (action := each).number == 1:
                     is_new = await heads.create(sql, verifier.session, action.after.system, Tip(0, b"", b""))
                 if is_new:  # otherwise read on, so that damage is reported before the id that is taken
-                    await aside_if(action.is_large, partial(changes.store, action))
+                    await in_thread_if(action.is_large, partial(changes.store, action))
                     unstored += action.bytes
                 if unstored >= BYTES_PER_INSERT:
                     await store(changes.take())

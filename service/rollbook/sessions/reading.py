@@ -17,7 +17,7 @@ from rollbook.sessions.callers import Actor, Bearer
 from rollbook.sessions.clock import timestamp
 from rollbook.sessions.followers import Followers
 from rollbook.sessions.questions import Questions
-from rollbook.sessions.turns import Turn
+from rollbook.sessions.slots import RequestSlot
 from rollbook.sessions.visible import EventRow, HiddenRow, VisibleLog
 from rollbook.systems.registry import require_installed
 
@@ -29,9 +29,11 @@ MOST_ANSWERED = 75  # as many as a set holds in 2 KiB
 class ReadContext:
     """A member's look at a session, as of its stored head. Nothing that it gives is hidden from them."""
 
-    def __init__(self, turn: Turn, followers: Followers, cached: CachedState, caller: Bearer, actor: Actor) -> None:
-        self.member, self.turn = actor.member, turn
-        self.log = VisibleLog(turn, cached, Viewer.of(actor.member, cached.state))
+    def __init__(
+        self, slot: RequestSlot, followers: Followers, cached: CachedState, caller: Bearer, actor: Actor
+    ) -> None:
+        self.member, self.slot = actor.member, slot
+        self.log = VisibleLog(slot, cached, Viewer.of(actor.member, cached.state))
         self._followers, self._cached = followers, cached
         self._caller, self._via = caller, actor.via
 
@@ -45,10 +47,10 @@ class ReadContext:
         answered.add(hash((self.member.id, url)))
 
     def questions(self) -> Questions:
-        return Questions(self._cached.log(self.turn), self.log, Viewer.of(self.member, self._cached.state))
+        return Questions(self._cached.log(self.slot), self.log, Viewer.of(self.member, self._cached.state))
 
     def follow(self, after: int) -> AbstractContextManager[AsyncIterator[list[EventRow | HiddenRow]]]:
-        return self._followers.follow(self._cached, self._caller, after, self.turn)
+        return self._followers.follow(self._cached, self._caller, after, self.slot)
 
     def ticket(self, expires: int) -> str:
         if self._caller.on_behalf_of is not None:
@@ -62,7 +64,7 @@ class ReadContext:
 
     async def rehearse(self, rule: Callable[[CommandContext[Any], History], Awaitable[T]], command: Any) -> T:
         """Runs a rule that stores nothing and draws no dice. Like any rule, it answers through its `viewer`."""
-        state, history = self._cached.state, self._cached.log(self.turn)
+        state, history = self._cached.state, self._cached.log(self.slot)
         require_installed(state.system)
         context = CommandContext(state, self.member, history.head + 1, command, GivenFaces(()), timestamp, self._via)
         return await rule(context, history)

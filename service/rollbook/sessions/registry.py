@@ -13,11 +13,11 @@ from rollbook.sessions.cache import CachedState, SessionCache
 from rollbook.sessions.callers import Bearer, Caller
 from rollbook.sessions.followers import Followers
 from rollbook.sessions.issuing import ISSUERS
+from rollbook.sessions.loaded import LoadedSession, LoadedSessions
 from rollbook.sessions.pending import Outcome, PendingCommand, Repeat
+from rollbook.sessions.quota import Gate
 from rollbook.sessions.reading import ReadContext
-from rollbook.sessions.residents import Resident, Residents
-from rollbook.sessions.shares import Gate
-from rollbook.sessions.turns import Turn
+from rollbook.sessions.slots import RequestSlot
 from rollbook.sessions.writer import SessionWriter
 from rollbook.store import heads
 from rollbook.store.append import shared_commits
@@ -36,13 +36,13 @@ class SessionRegistry:
         self.imports = Gate(limits.IMPORTS_AT_ONCE, limits.WAITING_IMPORTS, "imports")
         self.wake_webhooks: Callable[[str], None] = lambda _: None  # a process that delivers them sets this
         self._commits, self._heads = shared_commits(database), heads.shared_looks(database)
-        self._lookups, self._residents = shared_lookups(database), Residents()
+        self._lookups, self._loaded = shared_lookups(database), LoadedSessions()
 
     def _new_cache(self, session_id: str) -> SessionCache:
         return SessionCache(session_id, self.database, self._lookups)
 
-    def _resident(self, session_id: str, cache: SessionCache | None = None) -> Resident:
-        return self._residents.get(session_id) or self._residents.add(
+    def _session(self, session_id: str, cache: SessionCache | None = None) -> LoadedSession:
+        return self._loaded.get(session_id) or self._loaded.add(
             SessionWriter(cache or self._new_cache(session_id), self.database, self._commits, self._moved)
         )
 
@@ -53,11 +53,11 @@ class SessionRegistry:
 
     async def grant(self, session_id: str, token: str) -> Grant:
         """Whose token this is. Whether it still holds is judged later, against the head."""
-        if resident := self._residents.get(session_id):
-            return await resident.writer.cache.grant(tokens.hashed(token))
+        if session := self._loaded.get(session_id):
+            return await session.writer.cache.grant(tokens.hashed(token))
         cache = self._new_cache(session_id)
         grant = await cache.grant(tokens.hashed(token))
-        self._resident(session_id, cache)  # only now, so that made-up tokens can't push real sessions out
+        self._session(session_id, cache)  # only now, so that made-up tokens can't push real sessions out
         return grant
 
     async def grant_by_ticket(self, session_id: str, ticket: str) -> Grant:
@@ -71,46 +71,48 @@ class SessionRegistry:
 
     async def refreshed(self, session_id: str) -> CachedState:
         """The state at the stored head. That is mostly the cached one, which one query tells for many requests."""
-        cache = self._resident(session_id).writer.cache
+        cache = self._session(session_id).writer.cache
         stored = cache.current and await self._heads.ask(session_id)
         if (cached := cache.current) and cached.tip.hash == stored:
             return cached
         cached = await cache.refreshed()
-        self._residents.get(session_id)  # which weighs it
+        self._loaded.get(session_id)  # which weighs it
         return cached
 
-    def turn(self, session_id: str, caller: Bearer) -> Turn:
-        return Turn(self._resident(session_id).share, caller.name, self.database)
+    def slot(self, session_id: str, caller: Bearer) -> RequestSlot:
+        return RequestSlot(self._session(session_id).quota, caller.name, self.database)
 
-    async def read(self, session_id: str, caller: Bearer, turn: Turn) -> ReadContext:
-        resident, cached = self._resident(session_id), await self.refreshed(session_id)
-        actor = await resident.writer.cache.actor(caller, cached.state, cached.tip.seq + 1)
-        return ReadContext(turn, self.followers, cached, caller, actor)
+    async def read(self, session_id: str, caller: Bearer, slot: RequestSlot) -> ReadContext:
+        session, cached = self._session(session_id), await self.refreshed(session_id)
+        actor = await session.writer.cache.actor(caller, cached.state, cached.tip.seq + 1)
+        return ReadContext(slot, self.followers, cached, caller, actor)
 
-    async def act(self, session_id: str, caller: Caller, pending: PendingCommand, turn: Turn | None = None) -> Outcome:
-        match answer := await self._resident(session_id).writer.submit(pending, caller, turn):
+    async def act(
+        self, session_id: str, caller: Caller, pending: PendingCommand, slot: RequestSlot | None = None
+    ) -> Outcome:
+        match answer := await self._session(session_id).writer.submit(pending, caller, slot):
             case Outcome():
                 return answer
             case Receipt():
-                return await self.retried(pending, answer, caller, turn)
+                return await self.retried(pending, answer, caller, slot)
             case Repeat():
-                return await self._again(session_id, answer.action, caller, turn)
+                return await self._again(session_id, answer.action, caller, slot)
 
     async def retried(
-        self, pending: PendingCommand, receipt: Receipt, caller: Caller | None = None, turn: Turn | None = None
+        self, pending: PendingCommand, receipt: Receipt, caller: Caller | None = None, slot: RequestSlot | None = None
     ) -> Outcome:
         """The first answer again, with a working secret if it had one."""
         assert pending.key
         pending.key.require_same(receipt)
-        outcome = await self._again(receipt.session_id, receipt.action, caller, turn)
+        outcome = await self._again(receipt.session_id, receipt.action, caller, slot)
         if not (kind := pending.declaration.issues):
             return outcome
         return replace(outcome, secret=await ISSUERS[kind].issue_again(self.database, outcome.action, outcome.today))
 
-    async def _again(self, session_id: str, number: int, caller: Caller | None, turn: Turn | None) -> Outcome:
+    async def _again(self, session_id: str, number: int, caller: Caller | None, slot: RequestSlot | None) -> Outcome:
         """An earlier action's answer, made from the log for the caller as they are today."""
         cached = await self.refreshed(session_id)
-        today, log = cached.state, cached.log(turn or self.database)
+        today, log = cached.state, cached.log(slot or self.database)
         require_installed(today.system)
         action = await log.answered_by(number)
         member = caller.actor(today).member if isinstance(caller, Bearer) else today.members[action.entries[0].actor]
@@ -132,6 +134,6 @@ class SessionRegistry:
 
     async def erase(self, session_id: str) -> None:
         await heads.erase(self.database, session_id)
-        if resident := self._residents.get(session_id):
-            resident.writer.cache.forget()
+        if session := self._loaded.get(session_id):
+            session.writer.cache.forget()
         self.followers.wake(session_id)

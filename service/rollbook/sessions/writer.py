@@ -12,7 +12,7 @@ from rollbook.sessions.cache import CachedState, SessionCache
 from rollbook.sessions.callers import Caller
 from rollbook.sessions.draft import Draft
 from rollbook.sessions.pending import Outcome, PendingCommand, Repeat
-from rollbook.sessions.turns import Turn
+from rollbook.sessions.slots import RequestSlot
 from rollbook.store.append import Append, append_alone
 from rollbook.store.batches import Batches
 from rollbook.store.credentials import Receipt, find_receipts
@@ -31,7 +31,7 @@ _Key = tuple[str, bytes]
 class _Waiting:
     pending: PendingCommand
     caller: Caller
-    turn: Turn | None
+    slot: RequestSlot | None
     answer: asyncio.Future[Answer]
     result: Answer | Exception | None = None  # of the latest attempt, which may yet come to nothing
 
@@ -69,8 +69,10 @@ class SessionWriter:
         self._database, self._commits, self._moved = database, commits, moved
         self._waiting: deque[_Waiting] = deque()
 
-    def submit(self, pending: PendingCommand, caller: Caller, turn: Turn | None = None) -> asyncio.Future[Answer]:
-        waiting = _Waiting(pending, caller, turn, asyncio.get_running_loop().create_future())
+    def submit(
+        self, pending: PendingCommand, caller: Caller, slot: RequestSlot | None = None
+    ) -> asyncio.Future[Answer]:
+        waiting = _Waiting(pending, caller, slot, asyncio.get_running_loop().create_future())
         self._waiting.append(waiting)
         self.writing = self.writing or asyncio.create_task(self._write())
         return waiting.answer
@@ -146,14 +148,14 @@ class SessionWriter:
                 del batch[nth:]
                 break
             if nth:
-                if waiting.turn:
-                    await waiting.turn.rest_after(perf_counter() - began)
-                await pace.breathe()
+                if waiting.slot:
+                    await waiting.slot.rest_after(perf_counter() - began)
+                await pace.yield_to_loop()
                 began = perf_counter()
             try:
                 pending, caller = waiting.pending, waiting.caller
-                if waiting.turn:
-                    waiting.turn.require_room_for_command()
+                if waiting.slot:
+                    waiting.slot.require_room_for_command()
                 actor = await self.cache.actor(caller, draft.state, draft.tip.seq + 1)
                 if receipt := next(filter(None, map(receipts.get, waiting.keys)), None) if receipts else None:
                     require_role(actor.member, pending.declaration.roles)  # or a demoted GM could get tokens again

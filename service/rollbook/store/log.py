@@ -111,7 +111,7 @@ async def _folded_in_slices(state: State, events: Sequence[Happening]) -> State:
     pace = Pace()
     for start in range(0, len(events), EVENTS_PER_SLICE):
         state = fold(state, events[start : start + EVENTS_PER_SLICE])
-        await pace.breathe()
+        await pace.yield_to_loop()
     return state
 
 
@@ -211,7 +211,7 @@ class Log(Struct, frozen=True):
         entries, pace = [], Pace()
         for row in rows:
             entries.append(self.vocabulary.entry(row.body))
-            await pace.breathe()
+            await pace.yield_to_loop()
         return entries
 
     async def _past(self, rows: Sequence[EventRow]) -> PastAction:

@@ -17,13 +17,13 @@ class Pace:
     def __init__(self) -> None:
         self._until = perf_counter() + SLICE_SECONDS
 
-    async def breathe(self) -> None:
+    async def yield_to_loop(self) -> None:
         if perf_counter() > self._until:
             await asyncio.sleep(0)
             self._until = perf_counter() + SLICE_SECONDS
 
 
-async def aside_if(is_long: bool, work: Callable[[], T]) -> T:
+async def in_thread_if(is_long: bool, work: Callable[[], T]) -> T:
     """For pure work that can't pause by itself. On a thread, Python pauses it."""
     return await asyncio.to_thread(work) if is_long else work()
 
@@ -33,7 +33,7 @@ async def paced(steps: Steps[T]) -> T:
     try:
         while True:
             next(steps)
-            await pace.breathe()
+            await pace.yield_to_loop()
     except StopIteration as done:
         result: T = done.value
         return result

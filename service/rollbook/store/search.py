@@ -110,6 +110,6 @@ async def _index(log: Log) -> None:
                 block = _Block(start, start + len(times), min(times), max(times), " ".join(words))
                 blocks.append((log.session_id, *block))
                 start, times, words = block.last_seq, [], set()
-            await pace.breathe()
+            await pace.yield_to_loop()
         if blocks:
             await log.sql.fetch(statement, *_BLOCKS.arrays(blocks))

@@ -9,13 +9,13 @@ from time import monotonic
 import structlog
 
 from rollbook import limits
-from rollbook.sessions.feeds import Feed, feed_of
 from rollbook.sessions.registry import SessionRegistry
+from rollbook.sessions.webhook_log import WebhookLog, webhook_log
 from rollbook.settings import Network
 from rollbook.store.database import POOL_SIZE, Record, Sql, Unavailable
 from rollbook.store.webhooks import Lease, take_leases
+from rollbook.webhooks.delivery import WebhookDelivery
 from rollbook.webhooks.sending import Sender
-from rollbook.webhooks.turn import Turn
 
 POLL_SECONDS = 1
 STOP_SECONDS = 2
@@ -95,12 +95,12 @@ class Deliveries:
 
     async def _take_turn(self, lease: Lease) -> None:
         try:
-            if await Turn(lease, partial(self._feed, lease), self._sender, self._stopping).run():
+            if await WebhookDelivery(lease, partial(self._source, lease), self._sender, self._stopping).run():
                 self._wake(lease.session_id)  # what committed meanwhile found the lease taken
         finally:
             if task := asyncio.current_task():
                 del self._turns[task]
 
-    async def _feed(self, lease: Lease) -> Feed | None:
+    async def _source(self, lease: Lease) -> WebhookLog | None:
         async with self._sql.ration:
-            return feed_of(self._sql, await self._sessions.refreshed(lease.session_id), lease.id)
+            return webhook_log(self._sql, await self._sessions.refreshed(lease.session_id), lease.id)

@@ -7,7 +7,7 @@ import httpx
 import msgspec
 from msgspec import Struct
 
-from rollbook.sessions.feeds import Feed
+from rollbook.sessions.webhook_log import WebhookLog
 from rollbook.webhooks.discord_text import ActionText
 from rollbook.webhooks.formats import EXPECTED_EVENTS, Message, seconds
 from rollbook.webhooks.sending import Answer, Post
@@ -28,14 +28,14 @@ class Discord:
     final_statuses: tuple[int, ...] = (401, 404, 410)  # its token is wrong, or it was deleted
     refusing_statuses: tuple[int, ...] = (400,)  # such as for a word that its filters block
 
-    async def messages(self, feed: Feed, after: int) -> AsyncGenerator[Message, None]:
+    async def messages(self, source: WebhookLog, after: int) -> AsyncGenerator[Message, None]:
         text = None
-        async for page in feed.log.pages(after, expected=EXPECTED_EVENTS, types=feed.webhook.types):
+        async for page in source.log.pages(after, expected=EXPECTED_EVENTS, types=source.webhook.types):
             for row in page:
                 if text and text.action != row.action:
                     yield _message(text)
                     text = None
-                text = text or ActionText(feed, row)
+                text = text or ActionText(source, row)
                 text.add(row)
         if text:
             yield _message(text)

@@ -6,8 +6,8 @@ from itertools import accumulate, takewhile
 
 from rollbook import limits
 from rollbook.game.secrets import PUBLIC
-from rollbook.sessions.feeds import Feed
 from rollbook.sessions.visible import EventRow
+from rollbook.sessions.webhook_log import WebhookLog
 from rollbook_schemas.play import EventData
 from rollbook_schemas.rewinds import ActionRevised, CharacterRevised, TableRevised
 
@@ -50,15 +50,15 @@ def _is_told_again(event: EventData) -> bool:
 class ActionText:
     """Takes the events of one action, however many, and gives a message that Discord will take."""
 
-    def __init__(self, feed: Feed, first: EventRow) -> None:
+    def __init__(self, source: WebhookLog, first: EventRow) -> None:
         self.action, self.last_seq = first.action, first.seq
-        self._feed, self._first = feed, first
+        self._source, self._first = source, first
         self._lines: list[tuple[str, str]] = []  # our own words, and then the event's
         self._left_out = 0
 
     def add(self, row: EventRow) -> None:
-        self.last_seq, entry = row.seq, self._feed.log.entry(row)
-        if self._feed.webhook.audience == "gm" and _is_told_again(entry.data):
+        self.last_seq, entry = row.seq, self._source.log.entry(row)
+        if self._source.webhook.audience == "gm" and _is_told_again(entry.data):
             return
         if len(self._lines) == MOST_LINES:
             self._left_out += 1
@@ -80,7 +80,7 @@ class ActionText:
         return "\n".join([heading, *(own + fitted[own] for own, _ in self._lines), *ending])
 
     def _heading(self) -> str:
-        members, entry = self._feed.log.members, self._feed.log.entry(self._first)
+        members, entry = self._source.log.members, self._source.log.entry(self._first)
         marks = [f"via {_plain(members[entry.via].name, NAME_CHARACTERS)}"] if entry.via else []
         if entry.roll and entry.roll.source == "table":
             marks.append("table dice")

@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator
 from typing import NamedTuple, Protocol
 
 from rollbook import limits
-from rollbook.sessions.feeds import Feed
+from rollbook.sessions.webhook_log import WebhookLog
 from rollbook.webhooks.sending import Answer, Post
 
 EXPECTED_EVENTS = 50  # read at once, so that a long backlog is not read whole for each attempt
@@ -23,8 +23,8 @@ class Format(Protocol):
     final_statuses: tuple[int, ...]  # the answers that stop a webhook for good
     refusing_statuses: tuple[int, ...]  # those that one message would get again and again, so it is passed over
 
-    def messages(self, feed: Feed, after: int) -> AsyncGenerator[Message, None]:
-        """In order, up to the feed's head."""
+    def messages(self, source: WebhookLog, after: int) -> AsyncGenerator[Message, None]:
+        """In order, up to the log's head."""
 
     def post(self, message: Message, url: str, secret: str) -> Post:
         """The request for one attempt."""

@@ -9,8 +9,8 @@ import httpx
 import msgspec
 from msgspec import Struct
 
-from rollbook.sessions.feeds import Feed
 from rollbook.sessions.visible import as_events
+from rollbook.sessions.webhook_log import WebhookLog
 from rollbook.webhooks.formats import EXPECTED_EVENTS, Message, seconds
 from rollbook.webhooks.sending import Answer, Post
 from rollbook_schemas.webhooks import WebhookData, WebhookPayload
@@ -31,13 +31,13 @@ class Standard:
     final_statuses: tuple[int, ...] = (410,)
     refusing_statuses: tuple[int, ...] = ()  # a program is owed every event, and can be mended
 
-    async def messages(self, feed: Feed, after: int) -> AsyncGenerator[Message, None]:
-        async for page in feed.log.pages(after, expected=EXPECTED_EVENTS, types=feed.webhook.types):
+    async def messages(self, source: WebhookLog, after: int) -> AsyncGenerator[Message, None]:
+        async for page in source.log.pages(after, expected=EXPECTED_EVENTS, types=source.webhook.types):
             for row, event in zip(page, as_events(page), strict=True):
                 outline = msgspec.json.decode(row.body, type=_Outline)
-                payload = WebhookPayload(outline.data.type, outline.at, WebhookData(feed.log.session_id, event))
+                payload = WebhookPayload(outline.data.type, outline.at, WebhookData(source.log.session_id, event))
                 # By its hash: after a restore another event may have its `seq`, and would be taken for a repeat.
-                yield Message(f"{feed.webhook.id}_{row.hash[:16].hex()}", row.seq, msgspec.json.encode(payload))
+                yield Message(f"{source.webhook.id}_{row.hash[:16].hex()}", row.seq, msgspec.json.encode(payload))
 
     def post(self, message: Message, url: str, secret: str) -> Post:
         now, key = str(int(time.time())), b64decode(secret.removeprefix("whsec_"))

@@ -36,7 +36,7 @@ async def get_checkpoint(service: Service, reader: ReadContext) -> Checkpoint:
 async def get_archive(service: Service, reader: ReadContext) -> Streamed:
     """Gives the whole log as JSON Lines: a header, each event or its stub, and a checkpoint that seals the view."""
     return Streamed.download(
-        archive(reader.log, service.signer), reader.turn, JSON_LINES, f"rollbook-{reader.log.session_id}.jsonl"
+        archive(reader.log, service.signer), reader.slot, JSON_LINES, f"rollbook-{reader.log.session_id}.jsonl"
     )
 
 

@@ -61,7 +61,7 @@ async def get_transcript(reader: ReadContext, query: TranscriptQuery) -> Streame
     """Gives the history for people or for spreadsheets, with the rulings in place."""
     write, media_type = _TRANSCRIPTS[query.format]
     return Streamed.download(
-        write(reader.log, query.sitting), reader.turn, media_type, f"rollbook-{reader.log.session_id}.{query.format}"
+        write(reader.log, query.sitting), reader.slot, media_type, f"rollbook-{reader.log.session_id}.{query.format}"
     )
 
 

@@ -9,7 +9,7 @@ import msgspec
 from rollbook.game.state import State, typed
 from rollbook.proof.sealed import SealedAction
 from rollbook.store.database import Sql
-from rollbook.store.pace import aside_if
+from rollbook.store.pace import in_thread_if
 from rollbook.store.projection import Projection
 from rollbook.store.rows import Json, as_json
 
@@ -36,7 +36,7 @@ SNAPSHOTS = Projection("snapshots", _Snapshot, key=("seq",), version=3, rows=_ro
 async def latest(sql: Sql, session_id: str, at_most: int) -> tuple[int, State] | None:
     query = "SELECT seq, state AS body FROM snapshots WHERE session_id = $1 AND seq <= $2 ORDER BY seq DESC LIMIT 1"
     for seq, state in await sql.fetch(query, session_id, at_most):
-        return seq, await aside_if(len(state) > MOST_BYTES_IN_THE_LOOP, partial(_decoded, state))
+        return seq, await in_thread_if(len(state) > MOST_BYTES_IN_THE_LOOP, partial(_decoded, state))
     return None
 
 

@@ -48,7 +48,7 @@ class Traffic:
     requests: int = 0
 
 
-class Share:
+class SessionQuota:
     """One session's use of this process: its requests, their turns at work, and the replies that are still unsent.
 
     Whatever others have filled, each member keeps a few requests, short bodies and short replies. So play goes on.
@@ -77,7 +77,7 @@ class Share:
         self._requests_of[member] -= 1
 
     async def take_turn(self, has_room: Callable[[], bool]) -> None:
-        """Waits until there is room for the reply, a turn is free, and the session has rested."""
+        """Waits until there is room for the reply, a slot is free, and the session has rested."""
         while True:
             await self.wait_for(has_room)
             await self.turns.acquire()
@@ -104,7 +104,7 @@ class Share:
     def has_room(self) -> bool:
         return self._unsent.total() < limits.UNSENT_BYTES_PER_SESSION
 
-    async def pass_door(self) -> None:
+    async def wait_for_stream_slot(self) -> None:
         """Starting or ending a stream is work too, so readers who come or go together do it a few at a time."""
         async with self._door:
             await asyncio.sleep(0)

@@ -9,16 +9,16 @@ from rollbook.sessions.visible import VisibleLog
 from rollbook.store.database import Sql
 
 
-class Feed(Struct, frozen=True):
+class WebhookLog(Struct, frozen=True):
     """A webhook, and the log as its audience sees it. The log ends at a head at which the webhook had not ended."""
 
     webhook: Webhook
     log: VisibleLog
 
 
-def feed_of(sql: Sql, cached: CachedState, webhook_id: str) -> Feed | None:
+def webhook_log(sql: Sql, cached: CachedState, webhook_id: str) -> WebhookLog | None:
     """None if the webhook has ended."""
     if not (webhook := cached.state.webhooks.get(webhook_id)):
         return None
     viewer = Viewer(GMS if webhook.audience == "gm" else PUBLIC, cached.state)
-    return Feed(webhook, VisibleLog(sql, cached, viewer))
+    return WebhookLog(webhook, VisibleLog(sql, cached, viewer))

@@ -11,7 +11,7 @@ import structlog
 
 from rollbook import limits
 from rollbook.errors import Refusal
-from rollbook.sessions.feeds import Feed
+from rollbook.sessions.webhook_log import WebhookLog
 from rollbook.store.webhooks import Lease, LeaseLost
 from rollbook.webhooks.discord import Discord
 from rollbook.webhooks.formats import Format, Message
@@ -32,13 +32,13 @@ def back_off(failures: int) -> float:
     return min(FIRST_WAIT_SECONDS * 2.0 ** min(failures, 32), limits.WEBHOOK_WAIT_SECONDS) * random.uniform(0.8, 1)
 
 
-class Turn:
+class WebhookDelivery:
     """A position is stored only after its message was taken, so a crash repeats a message and never loses one."""
 
     def __init__(
-        self, lease: Lease, feed: Callable[[], Awaitable[Feed | None]], sender: Sender, stopping: asyncio.Event
+        self, lease: Lease, source: Callable[[], Awaitable[WebhookLog | None]], sender: Sender, stopping: asyncio.Event
     ) -> None:
-        self._lease, self._feed, self._sender, self._stopping = lease, feed, sender, stopping
+        self._lease, self._source, self._sender, self._stopping = lease, source, sender, stopping
         self._checked = 0
 
     async def run(self) -> bool:
@@ -62,27 +62,27 @@ class Turn:
 
     async def _work(self) -> None:
         lease = self._lease
-        if not (feed := await self._feed()):
+        if not (source := await self._source()):
             await lease.delete()
             return
-        self._checked = feed.log.head.seq
+        self._checked = source.log.head.seq
         if lease.is_due:
-            await self._deliver(feed, _FORMATS[feed.webhook.format])
+            await self._deliver(source, _FORMATS[source.webhook.format])
 
-    async def _deliver(self, feed: Feed, format_: Format) -> None:
+    async def _deliver(self, source: WebhookLog, format_: Format) -> None:
         lease, over, is_first = self._lease, monotonic() + TURN_SECONDS, True
-        async with aclosing(format_.messages(feed, lease.position)) as messages:
+        async with aclosing(format_.messages(source, lease.position)) as messages:
             async for message in messages:
                 # A backlog, too, ends with its webhook.
-                if not is_first and (monotonic() > over or not await self._feed()):
+                if not is_first and (monotonic() > over or not await self._source()):
                     return
                 if self._stopping.is_set() or monotonic() + limits.WEBHOOK_ANSWER_SECONDS > lease.until:
                     return  # no request may outlast the lease
                 if not await self._send(message, format_):
                     return
                 is_first = False
-        if lease.position < feed.log.head.seq:
-            await lease.passed_over(feed.log.head.seq)
+        if lease.position < source.log.head.seq:
+            await lease.passed_over(source.log.head.seq)
 
     async def _send(self, message: Message, format_: Format) -> bool:
         """Gives whether the next may follow at once."""
