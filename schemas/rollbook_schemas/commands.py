@@ -30,6 +30,11 @@ Faces = Annotated[
     Meta(max_length=1000, description="Dice rolled elsewhere, in drawing order: exactly as many as the action needs"),
 ]
 Entropy = Annotated[str, Meta(max_length=1000, description="Any text; it goes into the server's dice")]
+HappenedAt = Annotated[
+    str,
+    Meta(min_length=1, max_length=40, examples=["2024-03-09T19:30:00Z"]),
+    about("When it happened, if that was earlier: ISO 8601, in UTC unless it has an offset"),
+]
 Cause = Annotated[Seq, about("An earlier game action that this one follows from")]
 Target = Annotated[Seq, about("Any `seq` of the action")]
 CallersIds = Annotated[
@@ -124,6 +129,7 @@ class BeginSitting(PublicCommand, tag="sitting.begin"):
     """Begins the next evening of play, and brings back what may be used once per sitting."""
 
     sitting: Annotated[Seq, about("The one to begin. It is refused unless that is the next")] | None = None
+    happened_at: HappenedAt | None = None
 
 
 class AddMember(PublicCommand, tag="member.add"):
@@ -171,6 +177,7 @@ class WriteNote(Command, tag="note.write"):
     """Puts words into the log."""
 
     text: Annotated[Words, Meta(examples=["The party makes camp."])]
+    happened_at: HappenedAt | None = None
 
 
 class Reveal(PublicCommand, tag="action.reveal"):

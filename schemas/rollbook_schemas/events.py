@@ -12,6 +12,7 @@ from rollbook_schemas.fields import (
     AnySheet,
     Place,
     Role,
+    SendersTime,
     Shows,
     Status,
     TableDice,
@@ -74,6 +75,7 @@ class Entry(Happening, kw_only=True):
 
     seq: int
     at: Annotated[str, Meta(extra_json_schema={"format": "date-time"})]
+    happened_at: SendersTime | None = None
     sitting: int
     via: Annotated[str, Meta(description="The GM who asked for this on the actor's behalf")] | None = None
     text: str
@@ -81,6 +83,11 @@ class Entry(Happening, kw_only=True):
     command: AnyCommand = None
     roll: Roll | None = None
     nonce: str
+
+    @property
+    def time(self) -> str:
+        """When it happened: as its sender says, or else when the server logged it."""
+        return self.happened_at or self.at
 
 
 class Event(Entry, kw_only=True):

@@ -33,6 +33,9 @@ Words = Annotated[
 ]
 Seq = Annotated[int, Meta(ge=1, le=2**53 - 1, description="An event's number in its session", examples=[4])]
 Time = Annotated[str, Meta(extra_json_schema={"format": "date-time"})]
+SendersTime = Annotated[
+    str, Meta(extra_json_schema={"format": "date-time"}, description="When it happened, on its sender's word alone")
+]
 ExternalId = Annotated[str, Meta(min_length=1, max_length=200, description="The caller's own name for an action")]
 OpenRollNumber = Annotated[Seq, about("The `action` of the roll that is meant. It is refused if another is open")]
 Bonus = Annotated[int, Meta(ge=-1000, le=1000)]

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from rollbook_schemas.base import Input
-from rollbook_schemas.commands import Command, FormulaDialect
+from rollbook_schemas.commands import Command, FormulaDialect, HappenedAt
 from rollbook_schemas.fields import CharacterId, Name, Text, about
 from rollbook_schemas.notation import RolledTerm
 from rollbook_schemas.play import EventData
@@ -42,6 +42,7 @@ class ReportRoll(Command, tag="dice.report"):
     dialect: FormulaDialect | None = None
     character: CharacterId | None = None
     label: Name | None = None
+    happened_at: HappenedAt | None = None
 
     def __post_init__(self) -> None:
         if self.faces is not None:

@@ -14,6 +14,7 @@ from rollbook_schemas.fields import (
     Audience,
     DisputeStatus,
     Role,
+    SendersTime,
     Shows,
     Status,
     TableDice,
@@ -241,6 +242,7 @@ class Explanation(Value, kw_only=True, omit_defaults=True):
     actor: MemberView
     via: Annotated[MemberView, Meta(description="The GM who asked for it on the actor's behalf")] | None = None
     at: str
+    happened_at: SendersTime | None = None
     sitting: int
     status: Status
     rewound_by: int | None = None

@@ -44,5 +44,8 @@ def _is_same(declaration: Declaration, command: Command, arguments: Mapping[str,
 
 
 def _essence(command: Command) -> Command:
-    beside_the_point = {"entropy", "note", "meta", *("plan",) * isinstance(command, Rewind)}
+    """The command without the fields that may differ in a repeat of it."""
+    beside_the_point = {"entropy", "note", "meta", "happened_at"} & set(command.__struct_fields__)
+    if isinstance(command, Rewind):
+        beside_the_point.add("plan")
     return replace(command, faces=command.faces or None, **dict.fromkeys(beside_the_point))

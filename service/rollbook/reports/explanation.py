@@ -30,6 +30,7 @@ async def explain(log: VisibleLog, seq: int) -> Explanation:
         actor=member_view(log.members[first.actor]),
         via=member_view(log.members[first.via]) if first.via else None,
         at=first.at,
+        happened_at=first.happened_at,
         sitting=first.sitting,
         status=row.status,
         rewound_by=row.rewound_by,

@@ -24,7 +24,7 @@ _SIGN = r"[=+\-@\uff1d\uff0b\uff0d\uff20]"
 _BEFORE_FORMULA = re.compile(rf'\A(?=\s*{_SIGN}|[\t\r\n])|(?<=[;\t\r\n])(?="*{_SIGN})')
 _HEADER = (
     "seq,action,at,sitting,actor,character,type,visibility,text,dice,source,status,rewound_by,ruled_by,reason,note,"
-    "via,character_name,label,formula,total,outcome,dice_source"
+    "via,character_name,label,formula,total,outcome,dice_source,happened_at"
 )
 
 
@@ -68,7 +68,7 @@ async def as_markdown(log: VisibleLog, only_sitting: int | None) -> AsyncIterato
         for told in page:
             if told.entry.sitting != sitting:
                 sitting = told.entry.sitting
-                lines.append(f"\n## Sitting {sitting}, {told.entry.at[:10]}\n\n")
+                lines.append(f"\n## Sitting {sitting}, {told.entry.time[:10]}\n\n")
             lines.append(_markdown_line(log, told, is_whole=not only_sitting))
         yield "".join(lines).encode()
 
@@ -77,6 +77,8 @@ def _markdown_line(log: VisibleLog, told: _Told, *, is_whole: bool) -> str:
     entry, row, text = told.entry, told.row, _plain(told.entry.text)
     quoted = entry.data.after.roll if isinstance(entry.data, ActionRevised) and entry.data.after.events else None
     marks = ["table dice"] if "table" in (log.dice_told(entry), quoted and quoted.source) else []
+    if entry.happened_at:
+        marks.append(f"the sender's time; logged {entry.at[:10]}")
     if entry.inserted:
         marks.append(f"inserted {entry.inserted.place} {entry.inserted.target}")
     if entry.via:
@@ -95,7 +97,7 @@ def _markdown_line(log: VisibleLog, told: _Told, *, is_whole: bool) -> str:
             now = text_of(told.now) if told.now else None
             marks.append(f"now reads: {_plain(now)}" if now else "what stands is hidden")
     who = _plain(log.members[entry.actor].name)
-    return f"- **{entry.seq}** {entry.at[11:16]} {who}: {text}{''.join(f' ({mark})' for mark in marks)}\n"
+    return f"- **{entry.seq}** {entry.time[11:16]} {who}: {text}{''.join(f' ({mark})' for mark in marks)}\n"
 
 
 def _csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
@@ -134,7 +136,7 @@ def _csv_row(log: VisibleLog, told: _Told) -> tuple[object, ...]:
     ruled = (row.status, row.rewound_by, *((members[ruling.actor].name, ruling.reason) if ruling else ("", "")))
     asked = ((entry.command or {}).get("note"), entry.via and members[entry.via].name)
 
-    # The last columns are of the roll as it now stands, so that they can be summed.
+    # These columns are of the roll as it now stands, so that they can be summed.
     character, roll = entry.character, entry.roll
     if row.status == "rejudged":
         first = told.now.events[0] if told.now and told.now.command else None
@@ -153,5 +155,6 @@ def _csv_row(log: VisibleLog, told: _Told) -> tuple[object, ...]:
         *ruled,
         *asked,
         *stands,
+        entry.happened_at,
     )
     return tuple(cell if isinstance(cell, str | int) else "" for cell in cells)

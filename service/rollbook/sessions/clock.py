@@ -7,6 +7,8 @@ from functools import lru_cache
 
 from rollbook.errors import Code, Refusal
 
+CLOCK_SKEW_SECONDS = 30  # how far a sender's clock may run ahead of the server's
+
 
 def timestamp(seconds_from_now: int = 0) -> str:
     """UTC to the millisecond. Two of these compare as text in the order of time."""
@@ -16,6 +18,15 @@ def timestamp(seconds_from_now: int = 0) -> str:
 @lru_cache(maxsize=1)  # a batch's actions mostly fall in the same millisecond
 def _written(milliseconds: int) -> str:
     return f"{time.strftime('%Y-%m-%dT%H:%M:%S', time.gmtime(milliseconds // 1000))}.{milliseconds % 1000:03}Z"
+
+
+def past_moment(text: str, field: str, now: str) -> str:
+    """A time that a sender says has passed, written as an event's is. It is never later than `now`."""
+    said = moment(text, field) or now
+    if said > timestamp(CLOCK_SKEW_SECONDS):
+        detail = f"`{field}` is in the future: the server's time is {now}. A time with no offset is read as UTC."
+        raise Refusal(detail, Code.invalid_request, field=field)
+    return min(said, now)
 
 
 def moment(text: str | None, field: str, *, end_of_day: bool = False) -> str | None:

@@ -19,7 +19,7 @@ from rollbook.proof.dice import NonceDice
 from rollbook.proof.sealed import SealedAction, require_readable_action, require_readable_event, together
 from rollbook.sessions.cache import CachedState
 from rollbook.sessions.callers import Actor
-from rollbook.sessions.clock import timestamp
+from rollbook.sessions.clock import past_moment, timestamp
 from rollbook.sessions.issuing import ISSUERS
 from rollbook.sessions.pending import Outcome, PendingCommand, Repeat
 from rollbook.store.append import Append
@@ -28,13 +28,17 @@ from rollbook.store.credentials import KeyUse
 from rollbook.store.database import Sql
 from rollbook.store.pace import Pace, in_thread_if
 from rollbook.store.projection import projections
-from rollbook_schemas.commands import Command
+from rollbook.systems.rulebook import tag_of
+from rollbook_schemas.commands import BeginSitting, Command, WriteNote
 from rollbook_schemas.events import Entry
 from rollbook_schemas.fields import Visibility
 from rollbook_schemas.play import Health
+from rollbook_schemas.reported import ReportRoll
 from rollbook_schemas.rewinds import Line
 
 LONG_ACTION_EVENTS = 50
+
+_MAY_SAY_WHEN = {tag_of(command) for command in (ReportRoll, WriteNote, BeginSitting)}
 
 
 def new_nonce() -> bytes:
@@ -115,11 +119,18 @@ class Draft:
         return None
 
 
+def _happened_at(decided: Decided, now: str) -> str | None:
+    """When the action's sender says that it happened."""
+    said = decided.command.get("happened_at")
+    return past_moment(said, "happened_at", now) if said and decided.command["type"] in _MAY_SAY_WHEN else None
+
+
 async def _seal(
     start: CachedState, decided: Decided, actor: Actor, last_nonce: bytes
 ) -> tuple[SealedAction, CachedState]:
     """Numbers and hashes an action's events. The last commits to `last_nonce`."""
     tip, number, now, member = start.tip, start.tip.seq + 1, timestamp(), actor.member.id
+    happened_at = _happened_at(decided, now)
     entries, links, pace = [], [], Pace()
     recorded = record(start.state, number, member, decided.lines)
     if decided.inserted:
@@ -133,6 +144,7 @@ async def _seal(
             seq=tip.seq + 1,
             action=number,
             at=now,
+            happened_at=happened_at,
             actor=member,
             via=actor.via.id if actor.via else None,
             sitting=state.sitting,

@@ -37,6 +37,7 @@ class _Asked(Struct):
 class _Searchable(Struct):
     at: str
     text: str
+    happened_at: str | None = None
     command: _Asked = msgspec.field(default_factory=_Asked)
 
     @property
@@ -60,7 +61,9 @@ class Search(NamedTuple):
 
     def matches(self, body: bytes) -> bool:
         event = _decode(body)
-        return self.since <= event.at <= self.until and all(map(event.words.__contains__, self.words))
+        return self.since <= (event.happened_at or event.at) <= self.until and all(
+            map(event.words.__contains__, self.words)
+        )
 
 
 class _Block(NamedTuple):
@@ -104,7 +107,7 @@ async def _index(log: Log) -> None:
     async for bodies in log.bodies(start, log.head):
         blocks = []
         for event in map(_decode, bodies):
-            times.append(event.at)
+            times.append(event.happened_at or event.at)
             words.update(event.words.split())
             if len(times) == BLOCK_EVENTS or start + len(times) == log.head:
                 block = _Block(start, start + len(times), min(times), max(times), " ".join(words))

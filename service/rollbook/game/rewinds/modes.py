@@ -158,7 +158,7 @@ class Amend(Mode):
         old = vocabulary.command(played.current.command)
         # These are no matter for the rules: reveals and character edits change what can be changed of them.
         base = CreateCharacter if isinstance(old, Creation) else Command
-        if fixed := sorted(changes.keys() & {"type", *base.__struct_fields__} - {"name"}):
+        if fixed := sorted(changes.keys() & {"type", "happened_at", *base.__struct_fields__} - {"name"}):
             detail = f"An amendment changes what the rules judge, and `{fixed[0]}` is not part of that."
             raise Refusal(detail, Code.invalid_request, field=f"changes.{fixed[0]}")
 

@@ -11,7 +11,7 @@ import { titleOf } from "./wording.js";
 
 /** @import { Control, Field, FieldOptions, FieldSet, FormState, Schema, Values } from "#page" */
 
-export const COMMON_FIELDS = ["visibility", "faces", "cause", "entropy", "note", "meta", "external_id"];
+export const COMMON_FIELDS = ["visibility", "faces", "cause", "entropy", "note", "meta", "external_id", "happened_at"];
 
 const MOST_FIELDS_UNFOLDED = 6;
 const MOST_CHIPS = 5;

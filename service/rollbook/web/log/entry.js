@@ -3,7 +3,7 @@
 import { explain } from "../actions/explanation.js";
 import { nextSteps } from "../actions/steps.js";
 import { namesakeTag } from "../characters/roster.js";
-import { fill, h, tag, timeOf } from "../ui/dom.js";
+import { eventTime, fill, h, tag } from "../ui/dom.js";
 import { count, textOf } from "../ui/words.js";
 import { diceTray } from "./dice.js";
 import { handTag, hiddenTag, marks, worthTelling } from "./marks.js";
@@ -67,11 +67,11 @@ export function blindEntry(table, { action, at }, isDisputed) {
 
 /**
  * @param {Table} table
- * @param {Pick<Api.Event, "action" | "at" | "actor" | "via">} deed
+ * @param {Pick<Api.Event, "action" | "at" | "happened_at" | "actor" | "via">} deed
  * @param {boolean} isDisputed
  * @param {Child} tags
  */
-function byline(table, { action, at, ...who }, isDisputed, tags) {
+function byline(table, { action, at, happened_at, ...who }, isDisputed, tags) {
   return h(
     "p.byline",
     h(
@@ -80,7 +80,7 @@ function byline(table, { action, at, ...who }, isDisputed, tags) {
       `#${action}`,
     ),
     h("span.name", table.byline(who)),
-    timeOf(at),
+    eventTime({ at, happened_at }),
     tags,
     isDisputed && tag("Disputed", "mixed"),
   );

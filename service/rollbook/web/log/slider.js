@@ -1,6 +1,6 @@
 // Picks a moment of the session's history. It goes by action, since between an action's events the game is half done.
 
-import { button, fill, h, problemNote, timeOf } from "../ui/dom.js";
+import { button, eventTime, fill, h, problemNote } from "../ui/dom.js";
 import { afterLull } from "../ui/timing.js";
 import { textOf } from "../ui/words.js";
 import { momentAfter, momentAt, momentBefore } from "./moments.js";
@@ -86,12 +86,12 @@ export function historySlider(table, onMove) {
     laterButton.ariaDisabled = String(!shown);
     earlierButton.ariaDisabled = String(shown?.first.action === 1);
     if (!shown) return fill(caption, h("span.hint", "Now. Slide back to see any earlier moment."));
-    const { action, at } = shown.first;
+    const { action } = shown.first;
     fill(
       caption,
       h(
         "div.spread",
-        h("strong", `After #${action} · `, timeOf(at)),
+        h("strong", `After #${action} · `, eventTime(shown.first)),
         button("Back to now", () => goTo(Infinity), "link"),
       ),
       h("p.abridged", textOf(shown.first)),

@@ -6,7 +6,7 @@ import { titleOf } from "../forms/wording.js";
 import { diceTray } from "../log/dice.js";
 import { handTag, marks, statusTag, worthTelling } from "../log/marks.js";
 import { actionLink } from "../records/rows.js";
-import { h, tag } from "../ui/dom.js";
+import { eventTime, h, tag } from "../ui/dom.js";
 import { facts, inFull } from "../ui/values.js";
 import { dateAndTime, label, number, percent, signed, textOf, words } from "../ui/words.js";
 import { disputeRow } from "./disputes.js";
@@ -37,7 +37,7 @@ export function account(table, action) {
     h(
       "p.byline",
       h("span", action.actor.name, action.via && ` via ${action.via.name}`),
-      h("span", dateAndTime(action.at)),
+      eventTime(action, dateAndTime),
       h("span", `Sitting ${action.sitting}`),
       marks(table, first),
       handTag(now?.roll),

@@ -113,6 +113,16 @@ export const blankOption = (text) => new Option(text, "");
 /** @param {string} at */
 export const timeOf = (at) => h("time", { datetime: at, title: dateAndTime(at) }, shortTime(at));
 
+/**
+ * When an event happened. A time that its sender gave is marked so, since the server can't vouch for it.
+ * @param {Pick<Api.Event, "at" | "happened_at">} event @param {(at: string) => string} [written]
+ */
+export function eventTime({ at, happened_at }, written = shortTime) {
+  if (!happened_at) return h("time", { datetime: at, title: dateAndTime(at) }, written(at));
+  const title = `The sender gave this time. Rollbook logged it on ${dateAndTime(at)}.`;
+  return h("time", { datetime: happened_at, title }, `${written(happened_at)} (sender's time)`);
+}
+
 export const logo = () => h("img.logo", { src: "web/icon.svg", alt: "" });
 
 /** @param {unknown} problem */
