@@ -119,3 +119,9 @@ def test_a_wound_takes_the_reported_total_even_where_ours_differs(gm):
 def test_a_reroll_to_a_total_that_could_not_be_reported_is_refused(gm):
     largest = report(gm, roll(f"d6 * {10**15}", 10**15, (6, 1)))["action"]
     assert "from 0" in gm.refused("/rewinds", mode="reroll", target=largest, faces=[2], reason="Cocked.")["detail"]
+
+
+def test_a_reroll_of_dnd5es_advantage_keeps_one_of_two_dice(gm):
+    advantage = report(gm, roll("2d20adv + 5", 22, (20, 4), (20, 17), dialect="foundry"))
+    gm.rewind("reroll", advantage, faces=[9, 3])
+    assert (now(gm, advantage["action"])["total"], now(gm, advantage["action"])["checked"]) == (14, "agrees")

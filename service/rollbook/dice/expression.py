@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple, Protocol
 
 from rollbook.dice.modifiers import Advantage, Count, Explode, Modifier, Rank, Select
@@ -149,6 +150,10 @@ class Pool:
         return cls(tuple(members), (Select("keep", (Rank(highest=function == "max", count=1),)),), function=function)
 
     def roll(self, tray: Tray) -> Outcome:
+        entries = self.throw(tray)
+        return Outcome(sum(entry.value for entry in entries), self.show(entries))
+
+    def throw(self, tray: Tray) -> list[Entry]:
         handfuls_of: dict[Entry, list[Handful]] = {}
         for member in self.members:
             first = len(tray.handfuls)
@@ -161,7 +166,10 @@ class Pool:
             if entry.fate == "dropped":
                 for handful in handfuls_of[entry]:
                     handful.drop()
-        return Outcome(sum(entry.value for entry in entries), with_sources(self._around(entries), self.sources))
+        return entries
+
+    def show(self, entries: Sequence[Entry]) -> str:
+        return with_sources(self._around(entries), self.sources)
 
     def describe(self) -> str:
         members = "; ".join(member.describe() for member in self.members)
@@ -275,6 +283,38 @@ class Comparison:
 
     def __str__(self) -> str:
         return f"{self.left} {self.sign} {self.right}"
+
+
+@dataclass(frozen=True, slots=True)
+class CountAgainstRoll:
+    """Counts the dice, or the members of a pool, that meet a target which is rolled after them: `2d10cs<(1d6+3)`."""
+
+    counted: DiceTerm | Pool
+    sign: str
+    target: Expression
+
+    def roll(self, tray: Tray) -> Outcome:
+        entries: Sequence[Entry]
+        if isinstance(self.counted, Pool):
+            entries = self.counted.throw(tray)
+            show = partial(self.counted.show, entries)
+        else:
+            handful = self.counted.throw(tray)
+            entries, show = handful.dice, partial(self.counted.show, handful)
+        target = self.target.roll(tray)
+        for entry in entries:
+            if entry.fate == "kept":
+                entry.score = int(COMPARISONS[self.sign][0](entry.score, target.value))
+                if entry.score:
+                    entry.marks += ("success",)
+        return Outcome(sum(entry.value for entry in entries), f"{show()} cs{self.sign}{target.text}")
+
+    def describe(self) -> str:
+        condition = f"{COMPARISONS[self.sign][1]} {self.target.describe()}"
+        return f"{self.counted.describe()}, counting a success for each that {condition}"
+
+    def __str__(self) -> str:
+        return f"{self.counted}cs{self.sign}{self.target}"
 
 
 class _NoDice:

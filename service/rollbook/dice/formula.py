@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from rollbook.dice.expression import Expression
+from rollbook.dice.expression import DiceTerm, Expression
 from rollbook.dice.limits import MAX_DECIMAL_PLACES, MAX_TOTAL
 from rollbook.dice.mistakes import Mistake
 from rollbook.dice.source import Dice
@@ -37,6 +37,8 @@ class WholeTotals:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Formula:
     expression: Expression
+    terms: tuple[DiceTerm, ...] = ()
+    """Its dice, in the order of the text."""
     position: int
     """Where the arithmetic starts in the text as typed."""
     text: str

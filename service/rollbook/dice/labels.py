@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rollbook.dice.expression import DiceTerm
 from rollbook.dice.scanner import OPTION, Scanner, pattern, tidy
 from rollbook.dice.sides import SIDES
-from rollbook.dice.strays import looks_like_notation, only_describes, refuse_lost_advantage, stray
+from rollbook.dice.strays import looks_like_notation, only_describes, refuse_bots_modifier, refuse_lost_advantage, stray
 
 _SQUARE = pattern(r" *\[([^\[\]]*)\]")
 _ROUND = r" *\( *([^()]+)\)"
@@ -55,6 +55,8 @@ def trailing_label(scanner: Scanner, terms: Sequence[DiceTerm]) -> str:
     if not words:
         return tidy(label[1:])
     refuse_lost_advantage(scanner, words, terms)
+    if scanner.folded[start - 1] == " ":
+        refuse_bots_modifier(scanner, terms)
     in_brackets = words[0] == "("
     bare = words[1:].lstrip() if in_brackets else words
     stands_apart = in_brackets or scanner.folded[start - 1] in " ])}"

@@ -10,7 +10,7 @@ from rollbook.dice.mistakes import Ambiguity, Fix, Mistake
 from rollbook.dice.modifier_cursor import ModifierCursor
 from rollbook.dice.modifiers import Advantage, Clamp, Condition, Explode, Modifier, Rank, Reroll, Select, Sort, covers
 from rollbook.dice.scanner import pattern
-from rollbook.dice.targets import INLINE_OR_NAMED, SIGN, Amount, Target, checked_size
+from rollbook.dice.targets import INLINE_OR_NAMED, ROLLED_TARGET, SIGN, Amount, Target, checked_size
 
 _UNSUPPORTED = {
     "!p": "penetrating dice",
@@ -75,6 +75,8 @@ class ModifierParser:
     def _take_name(self) -> str | None:
         self._cursor.start = self._scanner.position
         found = self._scanner.peek(_MODIFIER)
+        if self._dialect == "foundry" and self._scanner.peek(ROLLED_TARGET):
+            return None  # the parser of the arithmetic reads that
         if not found:
             in_words = self._dialect == "foundry" and self._cursor.die and self._scanner.take(_REROLL_IN_WORDS)
             return "reroll" if in_words else None

@@ -12,6 +12,7 @@ members    = comparison {"," comparison}
 
 import math
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -22,6 +23,7 @@ from rollbook.dice.expression import (
     Brackets,
     Chain,
     Comparison,
+    CountAgainstRoll,
     DiceTerm,
     Expression,
     Labelled,
@@ -42,8 +44,8 @@ from rollbook.dice.pools import Heap, continues_as_in_avrae, on_each_die, unclea
 from rollbook.dice.references import Values, take_reference
 from rollbook.dice.scanner import Scanner, pattern
 from rollbook.dice.sides import DECIMAL, SIDES, SIDES_AFTER_BRACKET, take_die, whole
-from rollbook.dice.strays import excerpt, refuse_foreign, stray
-from rollbook.dice.targets import Amount, strict
+from rollbook.dice.strays import excerpt, refuse_foreign, stray, with_avraes_advantage
+from rollbook.dice.targets import ROLLED_TARGET, Amount, strict
 from rollbook.dice.tray import COIN, FUDGE, TENS, Die
 from rollbook.dice.wrappers import unwrap
 from rollbook_schemas.notation import Dialect
@@ -51,6 +53,7 @@ from rollbook_schemas.notation import Dialect
 _COUNT = pattern(rf"(?:({DECIMAL}) *)?(?={SIDES})")
 _AS_A_COUNT = pattern(SIDES_AFTER_BRACKET)
 _COINS = pattern(r"(\d*)dc(?![a-z]| *\d)")
+_NO_DICE = pattern(r"0d0(?![\w.!])")  # how Roll20's sheets put a constant into a pool
 _NO_SIDES = pattern(r"\d*d(?![a-z({])")
 _NUMBER = pattern(DECIMAL)
 _OPENING = pattern(rf"(?:({'|'.join([*FUNCTIONS, *EXTREMES])}) *)?([({{]|\[\[)")
@@ -113,6 +116,9 @@ class _Parser:
         before = leading_label(scanner)
         start = self._formula_start = scanner.skip_spaces()
         expression = self._comparison()
+        if self._dialect == "avrae" and (respelt := with_avraes_advantage(scanner, start, self._terms)):
+            with suppress(Mistake):  # what else is wrong is told of the text as typed
+                return parse(respelt, self._dialect, self._values)
         as_typed = scanner.since(start).strip()
         inside = trailing_label(scanner, self._terms)
         scanner.position, scanner.end = after_wrapper, len(scanner.typed)
@@ -121,6 +127,7 @@ class _Parser:
         has_plain = not self._traits.needs_dialect and rounding != "cut toward zero" and len(plain) <= MAX_CHARACTERS
         formula = Formula(
             expression=expression,
+            terms=tuple(self._terms),
             position=start,
             text=plain if has_plain else as_typed,
             plain=has_plain,
@@ -207,7 +214,7 @@ class _Parser:
         signs = self._scanner.take(_SIGNS)
         before = square_label(self._scanner)
         self._scanner.skip_spaces()
-        operand = self._operand()
+        operand = self._with_rolled_target(self._operand())
         if label := ", ".join(filter(None, (before, operand_label(self._scanner)))):
             operand = Labelled.of(operand, label)
         if signs and signs[0].count("-") % 2:
@@ -215,11 +222,25 @@ class _Parser:
             return Negated(operand)
         return operand
 
+    def _with_rolled_target(self, operand: Expression) -> Expression:
+        if self._dialect != "foundry" or not isinstance(operand, DiceTerm | Pool):
+            return operand
+        if not (found := self._scanner.take(ROLLED_TARGET)):
+            return operand
+        if any(isinstance(each, Count) for each in operand.modifiers):
+            raise Mistake(found.start(), "successes are counted once, by one condition")
+        target = self._value(self._start())
+        assert target
+        self._traits.needs_dialect = True
+        return CountAgainstRoll(operand, "==" if found[1] == "=" else found[1], target)
+
     def _start(self) -> _Start:
         return _Start(self._scanner.position, len(self._terms), len(self._references), replace(self._traits))
 
     def _operand(self) -> Expression:
         scanner, start = self._scanner, self._start()
+        if scanner.take(_NO_DICE):
+            return Number(0, "0")
         if found := scanner.take(_COUNT):
             return self._dice_term(start, whole(found[1] or "1", start.position))
         if self._dialect == "foundry" and (found := scanner.take(_COINS)):

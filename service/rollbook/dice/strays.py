@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from unicodedata import category
 
 from rollbook.dice.expression import DiceTerm
-from rollbook.dice.mistakes import Fix, Mistake
+from rollbook.dice.mistakes import Ambiguity, Fix, Mistake
 from rollbook.dice.scanner import CYRILLIC, CYRILLIC_D, Scanner, pattern, tidy
 
 _ADVANTAGE = pattern(r"(?:with )?\b(?:(dis|disadv|disadvantage)|adv|advantage)\b")
@@ -14,6 +14,15 @@ _NOTATION = pattern(
     rf"|(?<![a-z])(?<!{CYRILLIC}){CYRILLIC_D}[\d%]"
     r"|^(?:[kdrx]|rr|ro|xo|keep|drop|reroll|explod(?:e|es|ing)|plus|minus|times)\b"  # modifiers out of place
 )
+_AVRAES_ADVANTAGE = pattern(r"(?<= )(adv|dis)(?= |$)")
+# Some chat bots take modifiers as separate words. Each has its plain spelling, before its number, and its meaning.
+_BOTS_MODIFIER = pattern(r"(i?e(?=\d| |$)|(?:ir|t)(?=\d))(\d*)(?= |$)")
+_BOTS_MODIFIERS = {
+    "e": ("xo", ">=", "explode once"),
+    "ie": ("!", ">=", "explode"),
+    "ir": ("rr", "<=", "reroll until clear"),
+    "t": ("", ">=", "count successes"),
+}
 
 # What stray text may have been meant as.
 _TIMES = pattern(r"x(?= *[\d(])")
@@ -77,6 +86,34 @@ def _same_meaning(scanner: Scanner, terms: Sequence[DiceTerm]) -> list[Fix]:
 def excerpt(scanner: Scanner) -> str:
     rest = tidy(scanner.rest())
     return rest if len(rest) <= 24 else rest[:23] + "…"
+
+
+def refuse_bots_modifier(scanner: Scanner, terms: Sequence[DiceTerm]) -> None:
+    """Refuses a word such as `e` or `t6`, which would otherwise pass for a label."""
+    if not terms or not (found := scanner.peek(_BOTS_MODIFIER)):
+        return
+    name, sign, meaning = _BOTS_MODIFIERS[found[1]]
+    formula_end = len(scanner.folded[: found.start()].rstrip())
+    raise Ambiguity(
+        found.start(),
+        f"`{found[0]}` may be a label, or a chat bot's way to {meaning}",
+        Fix(formula_end, found.end(), f"{name}{sign}{found[2]}" if found[2] else name, meaning),
+        Fix(found.start(), found.start(), "# ", "a label"),
+    )
+
+
+def with_avraes_advantage(scanner: Scanner, start: int, terms: Sequence[DiceTerm]) -> str | None:
+    """The text with an `adv` or `dis` among its words spelt out. Avrae applies it to a d20 that begins the formula."""
+    die = _ONE_D20.match(scanner.folded, start)
+    if not die or not terms or terms[0].die.symbol != "20" or terms[0].modifiers:
+        return None
+    comment = scanner.folded.find("#", scanner.position, scanner.end)
+    words = list(_AVRAES_ADVANTAGE.finditer(scanner.folded, scanner.position, scanner.end if comment < 0 else comment))
+    if len(words) != 1:
+        return None
+    typed, word = scanner.typed, words[0]
+    spelling = "2d20kh1" if word[0] == "adv" else "2d20kl1"
+    return typed[:start] + spelling + typed[die.end() : word.start()] + typed[word.end() :]
 
 
 def refuse_lost_advantage(scanner: Scanner, words: str, terms: Sequence[DiceTerm]) -> None:

@@ -13,6 +13,7 @@ from rollbook_schemas.notation import Dialect
 SIGN = "[<>]=?|=|≤|≥"
 INLINE_OR_NAMED = r"\[\[|@"
 _CALL = rf"(?:{'|'.join([*FUNCTIONS, *EXTREMES])})\("
+ROLLED_TARGET = pattern(r"cs([<>]=?|=)(?=\([^)]*d[\d%f])")  # Foundry's `cs<(1d6+3)`
 
 # In `1d6! 2 goblins` and `1d6! 2d4`, the 2 may be no part of the `!`.
 _DIGITS = pattern(r"\d+| +\d+(?!\d| *[a-z]{3}|[dw]\d)")
