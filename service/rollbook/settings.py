@@ -15,3 +15,4 @@ class Settings:
     admin_key: str | None = field(default=None, repr=False)
     rate_limit: int = 0
     webhook_allow: tuple[Network, ...] = ()
+    is_open: bool = False  # with no operator key, callers beyond this machine may open sessions too

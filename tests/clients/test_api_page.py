@@ -25,6 +25,8 @@ CONSTANTS = {
     "JSON_DEPTH": "Levels of nesting in a body",
     "ARCHIVE_BYTES": "Bytes in an imported archive",
     "ARCHIVE_LINE_CHARACTERS": "Characters in an archive's line",
+    "UPLOADED_LINE_CHARACTERS": "Characters in a line for `POST /v1/archives`",
+    "UPLOADED_LINE_VALUES": "Keys and values in such a line",
     "IDEMPOTENCY_KEY_CHARACTERS": "Characters in an `Idempotency-Key`",
     "CALLERLESS_KEY_LEAST_CHARACTERS": "Least characters in one sent with no token",
     "MEMBERS": "Members in a session",

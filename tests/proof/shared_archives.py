@@ -15,6 +15,7 @@ from tests.support.servers import SIGNING_KEY
 
 OPERATORS_KEY = Ed25519PrivateKey.from_private_bytes(bytes.fromhex(SIGNING_KEY))
 SEALED, UNSEALED = "sealed", "unsealed"
+UNSEALED_STUBS = "archive is unsealed and has stubs"
 NOT_AS_SEALED = "stubs and statuses are not those that were sealed"
 BAD_SEAL = "seal's signature is not valid"
 AGAINST_REWINDS = "but the rewinds make it"
@@ -173,14 +174,15 @@ add("no status", NOT_AS_SEALED, lambda archive, _: archive[3].pop("status"))
 
 # Stubs and the seal
 
-add("no seal", UNSEALED, lambda archive, _: archive.unseal())
-add("a seal of null", UNSEALED, lambda archive, _: archive.checkpoint.update(view=None))
+for reader, finding in (("gm", UNSEALED), ("player", UNSEALED_STUBS)):
+    add(f"no seal, {reader}", finding, lambda archive, _: archive.unseal(), (reader,))
+    add(f"a seal of null, {reader}", finding, lambda archive, _: archive.checkpoint.update(view=None), (reader,))
 add("a public roll made a stub", NOT_AS_SEALED, lambda archive, _: archive.hide(archive.first("jit.test_rolled")))
 add("the other's seal", NOT_AS_SEALED, lambda archive, other: archive.checkpoint.update(view=other.checkpoint["view"]))
 add("another reader", BAD_SEAL, lambda archive, _: archive.checkpoint["view"].update(reader="m_0123456789ab"))
 
 
-@case(UNSEALED)
+@case(UNSEALED_STUBS)
 def a_public_roll_made_a_stub_and_no_seal(archive, _):
     archive.hide(archive.first("jit.test_rolled"))
     archive.unseal()

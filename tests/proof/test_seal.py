@@ -68,13 +68,30 @@ def test_a_status_that_a_hidden_rewind_gave_is_named_and_only_the_seal_guards_it
     ada, action = gm.invite(), play(gm)["action"]
     archive = Archive(ada.archive())
     for each in (archive, archive.copy().unseal()):
-        result = verify(each)
+        result = verify(each, "--allow-unsealed")
         assert result.exit_code == 0 and f"though a hidden one could: action {action}." in result.output
 
     shown = [each for each in archive.events if each.get("data", {}).get("type") == "rewind.action_revised"]
     as_shown = {"status": shown[-1]["data"]["after"]["status"], "rewound_by": shown[-1]["action"]} if shown else {}
     mark(archive, action, **{"status": "standing"} | as_shown)
     assert "not those that were sealed" in verify(archive).output
+
+
+def test_a_ruling_that_was_turned_into_stubs_fails_unless_the_reader_allows_that(table, verify):
+    gm = table()
+    ada = gm.invite()
+    roll = ada.post("/rolls", notation="d20")
+    ruling = gm.rewind("void", roll)
+    archive = Archive(ada.archive()).unseal()
+    assert verify(archive).exit_code == 0
+
+    for event in ruling["events"]:
+        archive.hide(archive[event["seq"]])
+    mark(archive, roll["action"], status="standing")
+    refused, allowed = verify(archive), verify(archive, "--allow-unsealed")
+    assert refused.exit_code == 1 and "--allow-unsealed" in refused.output
+    assert allowed.exit_code == 0 and "UNSEALED: a forger could" in allowed.output
+    assert verify(archive, "--allow-unsealed", "--sealed").exit_code == 2
 
 
 def test_a_lone_stub_is_no_rewind(table, verify):
@@ -85,7 +102,7 @@ def test_a_lone_stub_is_no_rewind(table, verify):
     gm.post("/notes", text="Open.")
     note = gm.post("/notes", text="Hidden.", visibility="gm")["action"]
     archive = Archive(ada.archive()).unseal()
-    assert verify(archive).exit_code == 0
+    assert verify(archive, "--allow-unsealed").exit_code == 0
 
     for forged in ({"status": "standing"}, {"status": "void", "rewound_by": note}):
         mark(archive, roll, **forged)
@@ -103,8 +120,8 @@ def test_release_1_0_0_and_this_one_read_each_others_archives(tmp_path_factory, 
         gm = open_session(old)
         ada = gm.invite()
         made_secret(gm)
-        for seat in (gm, ada):
-            result = verify(seat.archive())
+        assert verify(ada.archive()).exit_code == 1
+        for result in (verify(gm.archive()), verify(ada.archive(), "--allow-unsealed")):
             assert result.exit_code == 0 and "UNSEALED" in result.output
         assert server.run("import", "-", stdin=gm.archive().decode()).returncode == 0
 

@@ -66,7 +66,7 @@ def test_the_shared_archives(server, window, reader):
     archives = {"gm": game.whole, "player": game.player.archive()}
     proof = window(getattr(game, reader)).go("Proof")
     verified(proof)
-    outcomes = {SEALED: ("good", "The log verifies"), UNSEALED: ("mixed", "The archive is unsealed")}
+    outcomes = {SEALED: ("good", "The log verifies"), UNSEALED: ("good", "It has no seal and needs none")}
 
     wrong = {}
     for name, case in CASES.items():
@@ -105,6 +105,17 @@ def test_with_nothing_noted_a_file_is_held_against_what_the_server_says(seat, wi
     assert_finds(checked(proof, seat.archive()), "good", "this browser had noted neither")
 
 
+def test_stubs_without_a_seal_pass_only_as_a_file_from_the_first_release(seat, window):
+    ada = seat.invite()
+    unsealed, player = bytes(Archive(ada.archive()).unseal()), window(ada)
+    player.page.route("**/archive?*", lambda route: route.fulfill(body=unsealed))
+    proof = player.go("Proof")
+    assert_finds(verified(proof), "bad", "unsealed and has stubs")
+    assert_finds(checked(proof, unsealed), "bad", "unsealed and has stubs")
+    proof.get_by_label("Release 1.0.0 wrote it").check()
+    assert_finds(checked(proof, unsealed), "mixed", "The archive is unsealed")
+
+
 def rewritten(archive):
     archive[4]["text"] = "The gate is open."
     return archive.sign(OPERATORS_KEY)
@@ -121,7 +132,7 @@ def cut(archive):
         (rewritten, "bad", "noted earlier, so the log was rewritten"),
         (cut, "bad", "so the log was cut"),
         (Archive.sign, "mixed", "Another key signed it"),
-        (Archive.unseal, "mixed", "The archive is unsealed"),
+        (Archive.unseal, "good", "It has no seal and needs none"),
     ],
 )
 def test_the_server_is_held_to_what_it_gave_before(seat, window, forge, tone, words):

@@ -31,6 +31,16 @@ def test_each_action_is_one_message(gm, receive):
     assert channel.requests[0].path == "/hooks/hush-hush?thread_id=7&wait=true"
 
 
+@pytest.mark.parametrize("pasted", ["/api", "/api/v6", "/api/v10"])
+def test_it_posts_to_version_10_as_a_bot_whatever_was_pasted(gm, receive, pasted):
+    channel = receive()
+    feed(gm, channel, url=f"http://127.0.0.1:{channel.port}{pasted}/webhooks/12/a-b_C?thread_id=7")
+    gm.post("/notes", text="Hello.")
+    [request] = channel.gets(1)
+    assert request.path == "/api/v10/webhooks/12/a-b_C?thread_id=7&wait=true"
+    assert re.fullmatch(r"DiscordBot \(https://\S+, [\d.]+\)", request.headers["user-agent"])
+
+
 def test_only_a_gms_feed_has_a_rewinds_hidden_reason(gm, receive):
     roll, hidden, public = gm.post("/rolls", notation="d6"), receive(), receive()
     webhooks = [feed(gm, hidden, audience="gm"), feed(gm, public)]

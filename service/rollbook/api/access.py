@@ -4,6 +4,7 @@ import hmac
 from typing import Literal
 
 from rollbook import limits
+from rollbook.api.forwarding import is_forwarded
 from rollbook.api.requests import Request, bearer, on_behalf_of, query_fields
 from rollbook.api.service import Service
 from rollbook.errors import Code, Refusal
@@ -41,7 +42,7 @@ def opener(service: Service) -> str:
 
 
 async def _operator(service: Service, request: Request, *, or_anyone: bool) -> None:
-    """With `or_anyone`, a server that has no operator key lets anybody through."""
+    """With `or_anyone`, a server that has no operator key lets through callers on its machine; with `--open`, all."""
     key, given = service.admin_key, bearer(request)
     if key and given and hmac.compare_digest(given.encode("latin-1"), key.encode()):
         await _count(service, request, OPERATOR)
@@ -55,6 +56,12 @@ async def _operator(service: Service, request: Request, *, or_anyone: bool) -> N
         )
     if not or_anyone:
         raise Refusal("This route is off until the server is started with ROLLBOOK_ADMIN_KEY.", Code.forbidden)
+    if not service.is_open and is_forwarded(request):
+        detail = (
+            "This request came through a proxy or by another name than localhost, and the server has no operator key. "
+            "Its operator must set ROLLBOOK_ADMIN_KEY, or pass --open to let anybody open and import sessions."
+        )
+        raise Refusal(detail, Code.forbidden)
     require_unguessable_key(request)
 
 

@@ -40,7 +40,7 @@ def create_app(settings: Settings, on_start: Callable[[SessionRegistry], None] =
     database = Database(settings.database_url)
     limiter = RateLimiter(database, settings.rate_limit) if settings.rate_limit else None
     sessions, signer = SessionRegistry(database), Signer(settings.signing_key)
-    service = Service(sessions, signer, settings.admin_key, limiter, settings.webhook_allow)
+    service = Service(sessions, signer, settings.admin_key, limiter, settings.webhook_allow, settings.is_open)
     openapi = cache(lambda: encode(document()))  # on first use, since it takes half a second
 
     @asynccontextmanager

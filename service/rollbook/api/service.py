@@ -15,3 +15,4 @@ class Service:
     admin_key: str | None
     limiter: RateLimiter | None
     webhook_allow: tuple[Network, ...]
+    is_open: bool

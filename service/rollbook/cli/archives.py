@@ -18,7 +18,7 @@ from rollbook.game.secrets import GMS, Viewer
 from rollbook.proof.checkpoints import Signer
 from rollbook.proof.lines import BadArchive
 from rollbook.proof.rules_check import disagreements
-from rollbook.proof.verifier import Verifier
+from rollbook.proof.verifier import NeedsSeal, Verifier
 from rollbook.reports.archive import archive
 from rollbook.sessions import opening
 from rollbook.sessions.registry import SessionRegistry
@@ -72,10 +72,9 @@ def _about_the_seal(view: ViewSeal | None, hidden: int) -> str:
     if view:
         whose = "a GM" if view.reader == GMS else f"member {view.reader}"
         return f"Sealed as the view of {whose}: the stubs and statuses are the signer's."
-    risk = "nothing says whose view it is"
     if hidden:
-        risk = "a forger could have made stubs of events, rewinds too, and changed statuses to fit"
-    return f"UNSEALED: {risk}. Release 1.0.0 wrote it, or its seal was removed. --sealed refuses such an archive."
+        return "UNSEALED: a forger could have made stubs of events, rewinds too, and changed statuses to fit."
+    return "UNSEALED: it needs no seal, since nothing is hidden and its rewinds prove every status."
 
 
 def _findings(verifier: Verifier, key: str | None, head: Head | None) -> Iterator[str]:
@@ -83,10 +82,13 @@ def _findings(verifier: Verifier, key: str | None, head: Head | None) -> Iterato
     yield f"Verified session {checkpoint.session}: {counted(tally.events, 'event')}."
     yield "Checked the numbering, digests, chain, commitments, dice and signature, and statuses against rewinds."
     yield f"Server dice: {tally.server_dice}. Table dice, which are somebody's word: {tally.table_dice}."
-    yield f"Hidden events: {tally.hidden}.{' Their content and dice are unchecked.' * bool(tally.hidden)}"
+    unchecked = " Their content and dice are unchecked." if tally.hidden else ""
+    yield f"Hidden events: {tally.hidden}.{unchecked}"
     yield _about_the_seal(checkpoint.view, tally.hidden)
     if actions := verifier.unexplained:
-        listed = ", ".join(map(str, actions[:MOST_ACTIONS_LISTED])) + ", …" * (len(actions) > MOST_ACTIONS_LISTED)
+        listed = ", ".join(map(str, actions[:MOST_ACTIONS_LISTED]))
+        if len(actions) > MOST_ACTIONS_LISTED:
+            listed += ", …"
         yield f"Statuses that no rewind in this archive gives, though a hidden one could: action {listed}."
     if tally.imports:
         yield f"Imports: {tally.imports}. No earlier event commits to an import's nonce."
@@ -102,17 +104,23 @@ def _findings(verifier: Verifier, key: str | None, head: Head | None) -> Iterato
 @click.argument("file", type=click.File("rb"))
 @click.option("--key", metavar="HEX", callback=_key, help="The public key that must have signed it.")
 @click.option("--head", metavar="SEQ:HASH", callback=_head, help="A head noted earlier, which must be in this chain.")
-@click.option("--sealed", is_flag=True, help="Refuse an archive whose stubs and statuses are not signed.")
+@click.option("--sealed", is_flag=True, help="Refuse an archive with no seal, even if nothing in it is hidden.")
+@click.option("--allow-unsealed", is_flag=True, help="Accept stubs with no seal, as in a player's archive from 1.0.0.")
 @click.option("--rules", is_flag=True, help="Also run today's rules over the commands and dice. Needs a GM's archive.")
-def verify(file: IO[bytes], key: str | None, head: Head | None, sealed: bool, rules: bool) -> None:
+def verify(
+    file: IO[bytes], key: str | None, head: Head | None, sealed: bool, allow_unsealed: bool, rules: bool
+) -> None:
     """Check an archive, with no server and no database.
 
     Exits 0 and says what it checked, or exits 1 and names the first bad event, or with --rules each action that
     they judge otherwise. FILE may be - for standard input.
     """
+    if sealed and allow_unsealed:
+        raise click.UsageError("Give --sealed or --allow-unsealed, not both.")
+    needs_seal: NeedsSeal = "always" if sealed else "never" if allow_unsealed else "with stubs"
     try:
         with _reading(file, "Verifying") as metered:
-            verifier = Verifier(metered, key=key, head=head, sealed=sealed)
+            verifier = Verifier(metered, key=key, head=head, needs_seal=needs_seal)
             differing = list(disagreements(verifier)) if rules else []
             if not rules:
                 deque(verifier.links(), maxlen=0)
@@ -187,7 +195,7 @@ def import_(file: IO[bytes], gm_name: str, database_url: str | None, data_dir: P
 
     async def work(registry: SessionRegistry) -> None:
         with _reading(file, "Importing") as metered:
-            opened = await opening.take_over(registry, metered, gm_name, "operator", None)
+            opened = await opening.take_over(registry, metered, gm_name, "operator", None, is_upload=False)
         click.echo(f"Imported session {opened.session.id}. Its new GM's token:\n{opened.token}")
 
     with_registry(database_url, data_dir, work, create=True)

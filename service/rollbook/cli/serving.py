@@ -37,8 +37,12 @@ def server_options(command: F) -> F:
         ),
         setting("--workers", type=click.IntRange(1, 64), default=1, help="Server processes."),
         database_options,
-        setting("--admin-key", metavar="KEY", help="The operator's key. With none, anybody may open a session."),
-        setting("--open", is_flag=True, help="Listen beyond this machine although there is no operator key."),
+        setting(
+            "--admin-key",
+            metavar="KEY",
+            help="The operator's key. With none, anybody on this machine may open a session.",
+        ),
+        setting("--open", is_flag=True, help="With no operator key, let callers beyond this machine open sessions."),
         signing_key_option,
         setting(
             "--rate-limit",
@@ -87,7 +91,9 @@ def run_server(
         url = database_url or stack.enter_context(EmbeddedPostgres(data_dir)).url
         configure_logs()
         asyncio.run(migrate(url))
-        settings = Settings(url, load_signing_key(signing_key, data_dir), admin_key, rate_limit, webhook_allow)
+        settings = Settings(
+            url, load_signing_key(signing_key, data_dir), admin_key, rate_limit, webhook_allow, flags["open"]
+        )
         announce(address_of(listener), settings)
         run_workers(settings, listener, workers)
 
@@ -106,7 +112,8 @@ def _greet(address: str, settings: Settings) -> None:
     first_system = next(iter(installed()))
     click.echo(f"""  curl {address}/v1/sessions{key} -d '{{"name": "First game", "system": "{first_system}"}}'""")
     if not settings.admin_key:
-        click.echo("No operator key is set, so anybody who reaches this address may open and import sessions.")
+        who = "who reaches this address" if settings.is_open else "on this machine"
+        click.echo(f"No operator key is set, so anybody {who} may open and import sessions.")
 
 
 @click.command()

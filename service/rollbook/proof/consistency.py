@@ -5,6 +5,7 @@ No rule is run here: an archive that a since corrected rule made is still a game
 
 import re
 from collections.abc import Sequence
+from datetime import datetime
 
 import msgspec
 
@@ -23,13 +24,22 @@ from rollbook_schemas.events import Entry
 from rollbook_schemas.fields import Key
 from rollbook_schemas.rewinds import Version
 
-_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z", re.ASCII)
+_TIME = re.compile(r"\d{4}-\d\d-\d\dT([01]\d|2[0-3]):\d\d:\d\d(\.\d{1,9})?Z", re.ASCII)
 _COMMON_FIELDS = frozenset(Command.__struct_fields__)
 
 
 def _require(holds: object, fault: str) -> None:
     if not holds:
         raise ValueError(fault)
+
+
+def _is_time(text: str) -> bool:
+    """Whether it is written as an event's time is, and the calendar and the clock have it."""
+    try:
+        datetime.fromisoformat(text)
+    except ValueError:
+        return False
+    return bool(_TIME.fullmatch(text))
 
 
 class Consistency:
@@ -45,7 +55,7 @@ class Consistency:
 
     def check_event(self, entry: Entry, body: bytes, before: State, after: State) -> None:
         _require(isinstance(entry.data, events.SessionCreated) == (entry.seq == 1), "only event 1 creates the session")
-        _require(_TIME.fullmatch(entry.at), "`at` is not a time in UTC")
+        _require(_is_time(entry.at), "`at` is not a time in UTC")
         _require(entry.sitting == after.sitting, "its sitting is not the session's")
         _require(not holds_nul(body), "it holds the character NUL")
         if entry.character is not None and entry.character not in after.gone and not self._is_foretold(entry):

@@ -15,7 +15,9 @@ from rollbook.validation import holds_nul
 
 MOST_CAUSE_CHARACTERS = 400
 MOST_DEPTH = 100  # far above any event's, and far below what would overflow a later reader's stack
+MOST_BLANKS = 10_000
 
+_IMPORT_IT_OFFLINE = "; if it is a real event, the operator can import the archive with `rollbook import`"
 _ROOM_FOR_PROOF = 400
 _ALIKE = bytes.maketrans(b",[123456789E", b"::000000000e")  # what may come before a number, and its digits
 _ODD_NUMBER = re.compile(rb":0(?:0{15}|0*[.e][0e+]+[:\]}])")  # in such text: a very large one, or a float
@@ -56,16 +58,38 @@ _decode = json.JSONDecoder(
 ).decode
 
 
-def json_lines(file: IO[bytes]) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each line that is not blank, with its number. The file need not be seekable."""
+def json_lines(file: IO[bytes], *, is_upload: bool = False) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each line that is not blank, with its number. The file need not be seekable.
+
+    An upload is read in a process that serves other tables, so its lines have lower limits.
+    """
     buffered = io.BufferedReader(file)  # type: ignore[type-var]
     # Bad bytes become lone surrogates, which fail on their own line rather than on some earlier one.
     text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)[:4]), "surrogateescape")
-    for number, line in enumerate(iter(lambda: text.readline(limits.ARCHIVE_LINE_CHARACTERS), ""), 1):
-        if len(line) == limits.ARCHIVE_LINE_CHARACTERS:
-            raise BadArchive(f"it is longer than {limits.ARCHIVE_LINE_CHARACTERS:,} characters", number)
-        if line := line.strip().removeprefix("\ufeff"):
-            yield number, _as_served(line) or _parse(line, number)
+    longest = limits.UPLOADED_LINE_CHARACTERS if is_upload else limits.ARCHIVE_LINE_CHARACTERS
+    advice = _IMPORT_IT_OFFLINE if is_upload else ""
+    blanks = 0  # characters since the last line that was not blank
+    for number, as_read in enumerate(iter(lambda: text.readline(longest), ""), 1):
+        if len(as_read) == longest:
+            raise BadArchive(f"it is longer than {longest:,} characters{advice}", number)
+        if not (line := as_read.strip().removeprefix("\ufeff")):
+            blanks += len(as_read)
+            if is_upload and blanks > MOST_BLANKS:
+                raise BadArchive(f"over {MOST_BLANKS:,} characters of blank lines end here", number)
+            continue
+        if is_upload and _has_more_values(line, limits.UPLOADED_LINE_VALUES):
+            raise BadArchive(f"it has more than {limits.UPLOADED_LINE_VALUES:,} keys and values{advice}", number)
+        blanks = 0
+        yield number, _as_served(line) or _parse(line, number)
+
+
+def _has_more_values(line: str, most: int) -> bool:
+    """Counts keys and values by the punctuation before them. Parsing would make an object of each."""
+    if len(line) <= most:
+        return False
+    unescaped = line.replace("\\\\", "").replace('\\"', "")
+    outside_strings = "".join(unescaped.split('"', 2 * most)[::2])
+    return sum(map(outside_strings.count, ",:[{")) > most
 
 
 def _as_served(line: str) -> dict[str, Any] | None:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import IO, Annotated, Any, TypeVar
+from typing import IO, Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -23,6 +23,7 @@ from rollbook_schemas.views import Head
 T = TypeVar("T")
 
 Hex = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
+NeedsSeal = Literal["always", "with stubs", "never"]
 MOST_SIDES = 1_000_000
 _ID = re.compile("[A-Za-z0-9_.-]{1,64}")
 
@@ -67,8 +68,9 @@ class Tally:
 class Verifier:
     """Reading all of `links` checks the archive; only then do `checkpoint`, `tally` and `unexplained` hold.
 
-    With `sealed` it refuses an archive that has no seal. Without `statuses` it passes over `status`, `rewound_by` and
-    the seal, for a caller that takes only the chain.
+    `needs_seal` says which archives it refuses if they have no seal. One without stubs can do without: its rewinds
+    prove every status. Without `statuses` it passes over `status`, `rewound_by` and the seal, for a caller that takes
+    only the chain.
     """
 
     checkpoint: Checkpoint
@@ -79,11 +81,12 @@ class Verifier:
         *,
         key: str | None = None,
         head: Head | None = None,
-        sealed: bool = False,
+        needs_seal: NeedsSeal = "with stubs",
         statuses: bool = True,
+        is_upload: bool = False,
     ) -> None:
-        self._lines = json_lines(file)
-        self._key, self._noted_head, self._needs_seal, self._checks_statuses = key, head, sealed, statuses
+        self._lines = json_lines(file, is_upload=is_upload)
+        self._key, self._noted_head, self._needs_seal, self._checks_statuses = key, head, needs_seal, statuses
         self.tally = Tally()
         self.unexplained: list[int] = []  # the actions whose status only a hidden rewind could have given
         self.line, first = next(self._lines, (0, {}))
@@ -203,11 +206,18 @@ class Verifier:
             self.unexplained = self._standing.check()  # before the seal, which can't say which event is false
             if checkpoint.view:
                 self._check_seal(checkpoint, checkpoint.view)
-        if self._needs_seal and not checkpoint.view:
-            raise self._fault("the archive is unsealed, so nothing vouches for its stubs and statuses", None)
+            else:
+                self._require_may_be_unsealed()
         if extra := next(self._lines, None):
             raise BadArchive("something follows the checkpoint", extra[0])
         self.checkpoint = checkpoint
+
+    def _require_may_be_unsealed(self) -> None:
+        if self._needs_seal == "always":
+            raise self._fault("the archive is unsealed, so nothing vouches for its stubs and statuses", None)
+        if self._needs_seal == "with stubs" and self.tally.hidden:
+            cause = "the archive is unsealed and has stubs, which a forger could have made to hide a rewind"
+            raise self._fault(f"{cause}; only if release 1.0.0 wrote it, pass --allow-unsealed", None)
 
     def _check_seal(self, checkpoint: Checkpoint, view: ViewSeal) -> None:
         if not (_ID.fullmatch(view.reader) and is_view_signed(checkpoint, view)):

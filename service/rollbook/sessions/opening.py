@@ -60,12 +60,19 @@ async def create(
 
 
 async def take_over(
-    registry: SessionRegistry, archive: IO[bytes], gm_name: str, caller: str, key: IdempotencyKey | None
+    registry: SessionRegistry,
+    archive: IO[bytes],
+    gm_name: str,
+    caller: str,
+    key: IdempotencyKey | None,
+    *,
+    is_upload: bool = True,
 ) -> OpenedSession:
+    """Imports an archive, and makes its new GM."""
     pending = PendingCommand(import_session, ImportSession(), {}, key=key)
 
     async def work(sql: Sql) -> Outcome:
-        verifier = Verifier(archive, statuses=False)
+        verifier = Verifier(archive, statuses=False, is_upload=is_upload)
         start = await _store_archive(sql, verifier)
         pending.arguments = {"former_key": verifier.checkpoint.key}
         return await _with_new_gm(sql, start, pending, gm_name, caller)

@@ -1,7 +1,9 @@
 """The `discord` format: each action as one message in a channel."""
 
+import re
 from collections.abc import AsyncGenerator
 from contextlib import suppress
+from importlib.metadata import version
 
 import httpx
 import msgspec
@@ -13,6 +15,9 @@ from rollbook.webhooks.formats import EXPECTED_EVENTS, Message, seconds
 from rollbook.webhooks.sending import Answer, Post
 
 _SUPPRESS_EMBEDS = 4
+_ANY_VERSION = re.compile(r"/api(/v\d+)?/webhooks/", re.IGNORECASE)
+# Discord requires this form. The address stands for a home page, which the project does not have.
+_HEADERS = {"user-agent": f"DiscordBot (https://rollbook.invalid, {version('rollbook')})"}
 
 
 class _RateLimited(Struct):
@@ -41,8 +46,11 @@ class Discord:
             yield _message(text)
 
     def post(self, message: Message, url: str, secret: str) -> Post:
+        # The URL that Discord gives has no version, and so means one whose `retry_after` is in milliseconds.
+        pasted = httpx.URL(url)
+        versioned = pasted.copy_with(path=_ANY_VERSION.sub("/api/v10/webhooks/", pasted.path, count=1))
         # Without `wait`, Discord reports success for a message that it has not saved.
-        return Post(httpx.URL(url).copy_set_param("wait", "true"), {}, message.body)
+        return Post(versioned.copy_set_param("wait", "true"), _HEADERS, message.body)
 
     def wait(self, answer: Answer) -> float:
         with suppress(ValueError, RecursionError):

@@ -22,7 +22,7 @@ const MOST_ACTIONS_LISTED = 20;
 export function passed(table, result, reference) {
   const { checkpoint, isSigned } = result;
   const doubts = doubtsAbout(table, result, reference).filter(Boolean);
-  const title = checkpoint.view ? "The log verifies only in part" : "The archive is unsealed";
+  const title = checkpoint.view || !result.hidden ? "The log verifies only in part" : "The archive is unsealed";
   return h(
     "div.finding",
     { "data-tone": doubts.length > 0 ? "mixed" : "good" },
@@ -69,11 +69,10 @@ const whose = (table, reader) => (reader === "gm" ? "a GM" : table.memberName(re
 
 /** @param {Table} table @param {Verified} result @param {Reference} [reference] */
 function doubtsAbout(table, { checkpoint: { view, key, seq }, hidden, isSigned }, reference) {
-  const risk = hidden
-    ? "a forger could have made stubs of events, rulings too, and changed statuses to fit"
-    : "nothing says whose view it is";
   return [
-    !view && `It has no seal, so ${risk}. Release 1.0.0 wrote it, or its seal was removed.`,
+    !view &&
+      hidden > 0 &&
+      "It has no seal, so a forger could have made stubs of events, rulings too, and changed statuses to fit.",
     !isSigned && "The signatures were not checked: this browser has no Ed25519.",
     view &&
       hidden > 0 &&
@@ -97,6 +96,9 @@ function checked(table, { events, hidden, server, table: byHand, checkpoint, isS
     isSigned &&
       checkpoint.view &&
       `Its stubs and statuses are sealed as the view of ${whose(table, checkpoint.view.reader)}.`,
+    !checkpoint.view &&
+      !hidden &&
+      "It has no seal and needs none: nothing is hidden, so its rulings prove every status.",
     reference?.head &&
       reference.head.seq <= events &&
       `It holds the head ${sourceOf(reference)}, event ${number(reference.head.seq)}.`,

@@ -54,10 +54,12 @@ async function saidBy({ api }) {
  */
 function fileForm(table) {
   const file = h("input", { type: "file", accept: ".jsonl", required: true });
+  const isOld = h("input", { type: "checkbox" });
+  const oldRelease = h("label.check", isOld, "Release 1.0.0 wrote it, so accept it without a seal");
   const progress = h("p.hint");
   async function check() {
     const reference = notedBy(table) ?? (await saidBy(table));
-    const expected = { session: table.session.id, head: reference.head };
+    const expected = { session: table.session.id, head: reference.head, allowsUnsealed: isOld.checked };
     try {
       const stream = file.files?.[0].stream() ?? null;
       const result = await verify(stream, expected, (events) => fill(progress, `${count(events, "event")} read`));
@@ -75,6 +77,6 @@ function fileForm(table) {
   return h(
     "details.more",
     h("summary", "Check a saved archive"),
-    form("Check the file", [field("Archive file", file), progress], check),
+    form("Check the file", [field("Archive file", file), oldRelease, progress], check),
   );
 }

@@ -10,7 +10,7 @@ import { EMPTY_VIEW, viewWith } from "./view.js";
 
 /** @import { ArchiveLine, Link } from "#page" */
 
-/** @typedef {{ session: string, head?: Api.Head }} Expected */
+/** @typedef {{ session: string, head?: Api.Head, allowsUnsealed?: boolean }} Expected */
 /** @typedef {Awaited<ReturnType<typeof verify>>} Verified */
 
 const LINES_AT_ONCE = 500;
@@ -30,6 +30,7 @@ export class OtherHistory extends BadArchive {}
 /**
  * Gives a tally and the checkpoint, or throws `BadArchive` for the first fault.
  * The archive must be of the expected `session`, and hold the `head` if it reaches that far.
+ * If it has stubs it must have its seal, unless `allowsUnsealed`.
  * @param {Parameters<typeof textLines>[0]} stream
  * @param {Expected} expected
  * @param {(events: number) => void} onProgress
@@ -112,6 +113,12 @@ class Verifier {
     const { fault, unexplained } = this.#standing.check(); // before the seal, which can't say which event is false
     if (fault) throw new BadArchive(...fault);
     if (checkpoint.view != null) await this.#checkSeal(checkpoint, checkpoint.view);
+    else if (this.tally.hidden > 0 && !this.#expected.allowsUnsealed) {
+      throw new BadArchive(
+        null,
+        "The archive is unsealed and has stubs, which a forger could have made to hide a ruling.",
+      );
+    }
     return { ...this.tally, checkpoint, isSigned, unexplained };
   }
 
