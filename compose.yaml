@@ -6,7 +6,7 @@ services:
       ROLLBOOK_DATABASE_URL: postgresql://rollbook@postgres/rollbook
       PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
       ROLLBOOK_ADMIN_KEY: ${ROLLBOOK_ADMIN_KEY:?set it in .env}
-      ROLLBOOK_RATE_LIMIT: ${ROLLBOOK_RATE_LIMIT:-50}
+      ROLLBOOK_RATE_LIMIT: ${ROLLBOOK_RATE_LIMIT:-200}
       ROLLBOOK_WEBHOOK_ALLOW: ${ROLLBOOK_WEBHOOK_ALLOW:-}
       ROLLBOOK_WORKERS: ${ROLLBOOK_WORKERS:-2}
       # Docker's own networks, which is where a proxy on this machine seems to call from.

@@ -29,7 +29,6 @@ LONG = (
     "tests/integrations/",
     "tests/plugins/test_generic_id.py",
     "tests/plugins/test_upgraded_rules.py",
-    "tests/promises/test_rulings_verify.py",
     "tests/promises/test_stored_data_opens.py",
     "tests/promises/test_upgrade.py",
     "tests/store/test_deployments.py",

@@ -7,7 +7,6 @@ from msgspec import UNSET, Meta, UnsetType
 from rollbook_schemas.base import Value
 from rollbook_schemas.fields import (
     AnyCommand,
-    AnyEventData,
     AnyOptions,
     AnySheet,
     Place,
@@ -20,7 +19,7 @@ from rollbook_schemas.fields import (
     about,
 )
 from rollbook_schemas.notation import Dialect, RolledTerm
-from rollbook_schemas.play import EventData, Health, HealthStatus
+from rollbook_schemas.play import AnyEventData, EventData, Health, HealthStatus
 
 DiceSource = Literal["server", "table"]
 

@@ -1,6 +1,6 @@
 """Field types that carry their own limits."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
@@ -54,9 +54,3 @@ AnyCommand = Annotated[Any, defined_as("Command")]
 AnyOptions = Annotated[Any, defined_as("Options")]
 AnySheet = Annotated[Any, defined_as("Sheet")]
 AnyTable = Annotated[Any, defined_as("Table")]
-if TYPE_CHECKING:
-    from rollbook_schemas.play import EventData
-
-    AnyEventData = EventData
-else:  # which class it is depends on the rulebook, so msgspec alone decodes it as a plain object
-    AnyEventData = Annotated[Any, defined_as("EventData")]

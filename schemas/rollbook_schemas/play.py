@@ -1,10 +1,10 @@
 """The parts that every rulebook's sheets and events are built from."""
 
 from collections.abc import Mapping
-from typing import ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from rollbook_schemas.base import Value
-from rollbook_schemas.fields import Audience
+from rollbook_schemas.fields import Audience, defined_as
 
 HealthStatus = Literal["ok", "hurt", "out", "unconscious", "dead"]
 
@@ -40,3 +40,9 @@ class BaseSheet(Value, tag_field="system"):
 
 class EventData(Value):
     """What an event records. Its tag is the event's type."""
+
+
+if TYPE_CHECKING:
+    AnyEventData = EventData
+else:  # which class it is depends on the rulebook, so msgspec alone decodes it as a plain object
+    AnyEventData = Annotated[Any, defined_as("EventData")]

@@ -12,7 +12,6 @@ from rollbook_schemas.fields import (
     REQUIRED,
     USUAL,
     AnyCommand,
-    AnyEventData,
     AnySheet,
     AnyTable,
     Audience,
@@ -23,7 +22,7 @@ from rollbook_schemas.fields import (
     Words,
     about,
 )
-from rollbook_schemas.play import EventData
+from rollbook_schemas.play import AnyEventData, EventData
 
 Mode = Literal["void", "amend", "reroll", "back", "restore", "insert", "several"]
 EditMode = Literal["void", "amend", "reroll", "insert"]

@@ -5,6 +5,8 @@ from ipaddress import IPv4Network, IPv6Network
 
 Network = IPv4Network | IPv6Network
 
+DEFAULT_RATE_LIMIT = 200
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -13,6 +15,6 @@ class Settings:
     database_url: str = field(repr=False)
     signing_key: bytes = field(repr=False)
     admin_key: str | None = field(default=None, repr=False)
-    rate_limit: int = 0
+    rate_limit: int = DEFAULT_RATE_LIMIT  # requests a second; 0 is off
     webhook_allow: tuple[Network, ...] = ()
     is_open: bool = False  # with no operator key, callers beyond this machine may open sessions too

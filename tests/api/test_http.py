@@ -1,12 +1,8 @@
 """What browsers, caches and monitors expect of any HTTP server."""
 
-import uuid
-
 import pytest
 
-from rollbook.sessions.tokens import hashed
-from tests.support.seats import OPERATOR, Seat, answer
-from tests.support.servers import sql
+from tests.support.seats import answer
 
 PLAIN = {"Accept-Encoding": "identity"}
 FILES = ["/", "/docs", "/openapi.json", "/web/main.js", "/client/index.js", "/swagger-ui/swagger-ui-bundle.js"]
@@ -65,25 +61,6 @@ def roll(gm, key):
 def test_a_key_is_the_same_in_quotes(table, keys):
     gm = table()
     assert roll(gm, keys[0]) == roll(gm, keys[1]) != roll(gm, '"another"')
-
-
-def test_a_key_that_was_stored_only_with_its_quotes_finds_its_receipt(server):
-    key = str(uuid.uuid4())
-
-    def as_the_first_release_stored_it():
-        forget = "DELETE FROM receipts WHERE key = $1 RETURNING true"
-        assert sql(server.settings["database_url"], forget, hashed(key))
-
-    def opened():
-        headers = OPERATOR | {"Idempotency-Key": f'"{key}"'}
-        return answer(server.http.post("/v1/sessions", json={"name": "Keep", "system": "wtfm"}, headers=headers), 201)
-
-    gm = Seat.opened(server, opened())
-    as_the_first_release_stored_it()
-    assert opened()["session"]["id"] == gm.session
-    first = roll(gm, f'"{key}"')
-    as_the_first_release_stored_it()
-    assert roll(gm, f'"{key}"') == first
 
 
 @pytest.mark.parametrize(

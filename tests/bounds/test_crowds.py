@@ -1,11 +1,9 @@
 """A crowd that arrives at one instant is not yet counted against any session, and still must not fill the pool."""
 
 import asyncio
-from collections import Counter
 
 from rollbook.errors import Refusal
 from rollbook.sessions.registry import SessionRegistry
-from rollbook.store import rate_limits
 from rollbook.store.credentials import GRANTS_PER_QUERY
 from rollbook.store.database import Database
 from tests.support.seats import open_session
@@ -52,16 +50,3 @@ def test_tokens_and_tickets_are_looked_up_together_and_each_gets_its_own_answer(
     whose = [None if isinstance(each, Refusal) else each.member_id for each in answers]
     assert whose == [gm.id, ada.id, stranger.id, None] * (CROWD // 4)
     assert (queries, at_once) == (CROWD // GRANTS_PER_QUERY, 1)
-
-
-def test_a_flood_beyond_the_rate_limit_is_refused_without_a_query_for_each(server, monkeypatch):
-    monkeypatch.setattr(rate_limits, "monotonic", lambda: 0)
-
-    def requests(database):
-        limiter = rate_limits.RateLimiter(database, 1)
-        return [limiter.take("a flood") for _ in range(CROWD)]
-
-    answers, queries, at_once = crowd(server, requests)
-
-    assert Counter(map(type, answers))[Refusal] >= CROWD - queries > CROWD // 2
-    assert at_once == rate_limits.CONNECTIONS

@@ -3,19 +3,22 @@
 import re
 from ipaddress import ip_address, ip_network
 
-import httpx
 import pytest
 
-from tests.support.servers import ROOT, Server, new_database, sql
+from tests.cli.callers import is_limited
+from tests.support.servers import ROOT, Server
 
 DEFAULTS = dict(re.findall(r"^ +(\w+): \$\{\1:-(.*)\}$", (ROOT / "compose.yaml").read_text(), re.MULTILINE))
 STAND_IN = "127.0.8.0/24"
 
 
 @pytest.fixture(scope="module")
-def composed(postgres):
-    variables = DEFAULTS | {"FORWARDED_ALLOW_IPS": f"{DEFAULTS['FORWARDED_ALLOW_IPS']},{STAND_IN}"}
-    with Server(database_url=new_database(postgres), env=variables) as running:
+def composed(server):
+    variables = DEFAULTS | {
+        "FORWARDED_ALLOW_IPS": f"{DEFAULTS['FORWARDED_ALLOW_IPS']},{STAND_IN}",
+        "ROLLBOOK_RATE_LIMIT": "1",
+    }
+    with Server(database_url=server.settings["database_url"], env=variables) as running:
         yield running
 
 
@@ -24,11 +27,9 @@ def test_a_proxy_on_any_of_dockers_default_networks_is_trusted(gateway):
     assert any(ip_address(gateway) in ip_network(network) for network in DEFAULTS["FORWARDED_ALLOW_IPS"].split(","))
 
 
-@pytest.mark.parametrize(
-    ("sender", "counted"), [("127.0.8.1", "203.0.113.5"), ("127.0.0.1", "127.0.0.1")], ids=["proxy", "stranger"]
-)
-def test_only_a_trusted_proxy_may_name_the_caller(composed, sender, counted):
-    with httpx.Client(transport=httpx.HTTPTransport(local_address=sender), trust_env=False) as caller:
-        caller.get(f"{composed.url}/v1/keys", headers={"X-Forwarded-For": "203.0.113.5"})
-    callers = sql(composed.settings["database_url"], "DELETE FROM rate_limits RETURNING caller")
-    assert [row["caller"] for row in callers] == [f"address {counted}"]
+def test_only_a_trusted_proxy_may_name_the_caller(composed):
+    proxy, stranger = "127.0.8.1", "127.0.0.1"
+    assert any(is_limited(composed.url, proxy, "203.0.113.5") for _ in range(200))
+    assert not is_limited(composed.url, proxy, "203.0.113.6")
+    assert not is_limited(composed.url, stranger, "203.0.113.5")
+    assert any(is_limited(composed.url, stranger, f"198.51.100.{nth}") for nth in range(200))

@@ -1,4 +1,3 @@
-import shutil
 import socket
 from contextlib import ExitStack
 
@@ -72,23 +71,14 @@ def test_logs_are_json_lines_with_a_request_id_and_no_secret(workers):
         assert secret not in workers.log
 
 
-def test_metrics_go_on_after_their_folder_is_cleaned_away(server, tmp_path):
-    with Server(database_url=server.settings["database_url"], workers=2, env={"TMPDIR": str(tmp_path)}) as cleaned:
-        gm, marks = open_session(cleaned), set()
-
-        def both_have_answered():
-            marks.add(cleaned.http.get("/health", headers=ANEW).headers["x-request-id"].split("-")[0])
-            return len(marks) == 2
-
-        eventually(both_have_answered)
-        with cleaned.http.stream("GET", f"{gm.path}/stream", headers={"Authorization": f"Bearer {gm.token}"}):
-            [folder] = tmp_path.glob("rollbook-metrics-*")
-            shutil.rmtree(folder)
-            marks.clear()
-            eventually(both_have_answered)
-            eventually(lambda: metric(cleaned, "rollbook_open_streams") == 1)
-            for _ in range(6):
-                cleaned.http.get("/v1/keys", headers=ANEW)
-            eventually(lambda: metric(cleaned, "rollbook_requests_total", operation="list_keys", status="200") == 6)
-        eventually(lambda: metric(cleaned, "rollbook_open_streams") == 0)
-        assert "Traceback" not in cleaned.log
+@pytest.mark.long
+def test_metrics_keep_clear_of_temporary_files_but_need_no_data_folder(server, tmp_path):
+    (temporary := tmp_path / "tmp").mkdir()
+    (tmp_path / "a file").touch()
+    settings = {"database_url": server.settings["database_url"], "workers": 2, "env": {"TMPDIR": str(temporary)}}
+    for data_dir, used in ((tmp_path / "data", tmp_path / "data"), (tmp_path / "a file/data", temporary)):
+        with Server(data_dir=data_dir, **settings) as running:
+            running.http.get("/v1/keys")
+            eventually(lambda: metric(running, "rollbook_requests_total", operation="list_keys", status="200") == 1)
+            assert [folder.parent for folder in tmp_path.glob("*/rollbook-metrics-*")] == [used]
+        assert not list(used.iterdir())

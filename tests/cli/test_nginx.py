@@ -12,9 +12,10 @@ import httpx
 import pytest
 
 from rollbook import limits
+from tests.cli.callers import is_limited
 from tests.support.plug_ins import PLUG_INS, addresses, build
 from tests.support.seats import OPERATOR, Seat, answer, open_session
-from tests.support.servers import ROOT, Server, eventually, sql
+from tests.support.servers import RATE_LIMIT, ROOT, Server, eventually
 
 (BLOCK,) = re.findall(r"```nginx\n(.*?)```", (ROOT / "docs/operating.md").read_text(), re.DOTALL)
 TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
@@ -27,7 +28,7 @@ def is_listening(port):
 
 @pytest.fixture(scope="module")
 def behind(server):
-    with Server(database_url=server.settings["database_url"], rate_limit=1000) as running:
+    with Server(database_url=server.settings["database_url"]) as running:
         yield running
 
 
@@ -105,11 +106,16 @@ def test_a_body_is_refused_before_it_is_stored_and_an_archive_may_be_large(proxy
 
 
 def test_the_rate_limit_goes_by_the_callers_own_address(proxy, behind):
-    with httpx.Client(transport=httpx.HTTPTransport(local_address="127.0.0.7"), trust_env=False) as caller:
-        caller.get(f"{proxy.url}/v1/keys", headers={"X-Forwarded-For": "made up"})
-    assert sql(
-        behind.settings["database_url"], "DELETE FROM rate_limits WHERE caller = 'address 127.0.0.7' RETURNING 1"
-    )
+    behind.stop()
+    behind.settings["rate_limit"] = 1
+    try:
+        behind.start()
+        assert any(is_limited(proxy.url, "127.0.0.7", f"203.0.113.{nth}") for nth in range(200))
+        assert not is_limited(proxy.url, "127.0.0.8", "127.0.0.7")
+    finally:
+        behind.stop()
+        behind.settings["rate_limit"] = RATE_LIMIT
+        behind.start()
 
 
 def test_a_stream_is_live_and_its_ticket_is_never_logged(proxy, behind):

@@ -22,6 +22,7 @@ CONSTANTS = {
     "REQUEST_SECONDS": "Seconds to send the headers, or the next part of a body",
     "BODY_LEAST_BYTES": "Least bytes in such a part, but for the last",
     "BODY_BYTES": "Bytes in a body",
+    "BURST_SECONDS": "Seconds of the rate limit that a caller may use in one burst",
     "JSON_DEPTH": "Levels of nesting in a body",
     "ARCHIVE_BYTES": "Bytes in an imported archive",
     "ARCHIVE_LINE_CHARACTERS": "Characters in an archive's line",

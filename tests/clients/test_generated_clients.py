@@ -1,6 +1,5 @@
 """Clients are generated from the committed document, checked by their type checkers, and each plays a game."""
 
-import gzip
 import json
 import os
 import shutil
@@ -12,7 +11,7 @@ import pytest
 
 from tests.clients.node import needs_node
 from tests.clients.tables import DOCUMENT_PATH, OPERATIONS
-from tests.support.servers import ADMIN_KEY, ROOT
+from tests.support.servers import ADMIN_KEY
 
 HERE = Path(__file__).parent
 PYTHON_GAME = [
@@ -64,13 +63,9 @@ def test_python(server, table, tmp_path, run):
     ]
 
 
-def test_a_python_client_of_the_first_release_plays_and_reads_a_whole_game(server, tmp_path, run):
+def test_python_reads_secrets_disputes_and_rewinds(server, tmp_path, run):
     shutil.copytree(HERE / "python", tmp_path, dirs_exist_ok=True)
-    frozen = gzip.decompress((ROOT / "tests/promises/1.0.0/openapi.json.gz").read_bytes())
-    (tmp_path / "openapi.json").write_bytes(frozen)
-    generate(run, "openapi.json")
-
-    assert run("python", "game.py", server.url, ADMIN_KEY) == PYTHON_GAME
+    generate(run, DOCUMENT_PATH)
     assert run("python", "secrets_game.py", server.url, ADMIN_KEY) == [
         f"systems: {[each['id'] for each in server.http.get('/v1/systems').json()['items']]}",
         "Ada sees the hidden check: False",

@@ -21,7 +21,8 @@ class Release:
     source: Path
 
     def server(self, env=None, **settings):
-        return Server(program=self.source / ".venv/bin/rollbook", env=QUICK | (env or {}), **settings)
+        """With no rate limit, which was its default."""
+        return Server(program=self.source / ".venv/bin/rollbook", env=QUICK | (env or {}), rate_limit=None, **settings)
 
     def run(self, *arguments, **more):
         return rollbook(*arguments, program=self.source / ".venv/bin/rollbook", env=QUICK, **more)

@@ -8,7 +8,6 @@ import runpy
 import uuid
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from importlib import import_module
 
 import pytest
 
@@ -178,7 +177,7 @@ def test_an_open_dispute_is_dismissed_once_and_a_settled_one_not_again(today, ga
     succeeds(today.run("rebuild", "--check"))
 
 
-def test_old_actions_are_rewound_and_the_archive_verifies_in_both_releases(release, today, games):
+def test_old_actions_are_rewound_and_the_archive_verifies(today, games):
     for game in games:
         gm, old = game.gm, game.replies
         assert gm.rewind("restore", old["voiding"])["voided"] == []
@@ -197,32 +196,7 @@ def test_old_actions_are_rewound_and_the_archive_verifies_in_both_releases(relea
         gm.rewind("back", old["keyed"])
         archive = gm.archive().decode()
         succeeds(rollbook("verify", "-", "--rules", stdin=archive))
-        succeeds(release.run("verify", "-", stdin=archive))
     succeeds(today.run("rebuild", "--check"))
-
-
-def test_a_running_server_plays_on_after_the_migration_and_takes_turns_with_todays(release, scripts, database):
-    with release.server(database_url=database) as old:
-        game = play(old, "wtfm", scripts["wtfm"])  # so that it has prepared its statements
-        succeeds(rollbook("migrate", database_url=database))
-        meanwhile = play(old, "wtfm", scripts["wtfm"])
-
-        with Server(database_url=database) as new:
-            for one, other in [(game, game.at(new)), (game.at(new), game), (meanwhile, meanwhile.at(new))]:
-                roll = one.ada.post("/rolls", notation="d20", character="ken", visibility="gm")
-                other.gm.post("/reveals", target=roll["action"])
-                dispute = one.ada.post("/disputes", target=roll["action"], reason="Cocked.")
-                other.gm.post(f"/disputes/{dispute['action']}/dismissal")
-                one.gm.refused(f"/disputes/{dispute['action']}/dismissal")
-                caused = other.gm.play("heals", character="ken", cause=roll["action"])
-                one.gm.rewind("void", roll)
-                assert other.gm.status(caused) == "void"
-
-            for seat in (game.gm, game.ada):
-                for path in paths_to_read(game.gm):
-                    then = read(seat, path)
-                    assert without_new_fields(read(seat.at(new), path), then) == then, path
-            succeeds(new.run("rebuild", "--check"))
 
 
 def test_the_role_that_its_manual_granted_runs_todays_server(release, scripts, left_behind, old_database):
@@ -231,7 +205,7 @@ def test_the_role_that_its_manual_granted_runs_todays_server(release, scripts, l
     sql(old_database, grants.replace("rollbook_server", role))
     succeeds(rollbook("migrate", database_url=old_database))
 
-    with Server(database_url=old_database.replace("//rollbook@", f"//{role}@"), rate_limit=1000) as server:
+    with Server(database_url=old_database.replace("//rollbook@", f"//{role}@")) as server:
         for game in (each.at(server) for each in left_behind[1]):
             game.gm.post(f"/disputes/{game.replies['open']['action']}/dismissal")
             game.gm.rewind("void", game.replies["roll"])
@@ -244,21 +218,18 @@ def test_the_role_that_its_manual_granted_runs_todays_server(release, scripts, l
     succeeds(rollbook("rebuild", "--check", database_url=old_database))
 
 
-def names_given(release):
-    """As (module, name): what the two packages export, and the classes and aliases that each schema module defines."""
-    code = "import json, rollbook.dice as d, rollbook.systems as s; print(json.dumps([d.__all__, s.__all__]))"
-    for module, names in zip(("rollbook.dice", "rollbook.systems"), json.loads(release.python(code)), strict=True):
-        yield from ((module, name) for name in names)
-    for file in (release.source / "schemas/rollbook_schemas").glob("[a-z]*.py"):
-        names = re.findall(r"^(?:class )?([A-Z]\w*)(?:\(|:| =)", file.read_text(), re.MULTILINE)
-        yield from ((f"rollbook_schemas.{file.stem}", name) for name in names)
-
-
-def test_every_public_name_can_still_be_imported(release):
-    given = set(names_given(release))
-    assert {
-        ("rollbook.systems", "Scene"),
-        ("rollbook_schemas.rewinds", "Line"),
-        ("rollbook_schemas.fields", "Seq"),
-    } < given
-    assert [(module, name) for module, name in sorted(given) if not hasattr(import_module(module), name)] == []
+def test_a_wound_that_outlived_a_reroll_in_release_1_0_0_stays(release, database, server):
+    with release.server(database_url=database) as old:
+        gm = open_session(old)
+        gm.create("ken")
+        first, trap = (gm.post("/rolls", notation="d20", faces=[15]) for _ in range(2))
+        hurt = gm.play("wounds", character="ken", cause=trap["action"])
+        gm.rewind("reroll", trap, faces=[3])
+        archive = gm.archive()
+    gm = Seat.opened(server, answer(server.http.post("/v1/archives", content=archive, headers=OPERATOR), 201))
+    gm.rewind("void", first)
+    gm.rewind("amend", trap, changes={"label": "Trap"})
+    assert gm.status(hurt) == "standing"
+    succeeds(rollbook("verify", "-", "--rules", stdin=gm.archive().decode()))
+    gm.rewind("reroll", trap, faces=[4])
+    assert gm.status(hurt) == "void"

@@ -110,13 +110,8 @@ def test_a_lone_stub_is_no_rewind(table, verify):
 
 
 @pytest.mark.long
-def test_release_1_0_0_and_this_one_read_each_others_archives(tmp_path_factory, postgres, server, archives, verify):
-    release = first_release(tmp_path_factory)
-    for content in archives.values():
-        assert release.run("verify", "-", stdin=content.decode()).returncode == 0
-
-    with release.server(database_url=new_database(postgres)) as old:
-        assert old.run("import", "-", stdin=archives["gm"].decode()).returncode == 0
+def test_archives_of_release_1_0_0_verify_as_unsealed_and_import(tmp_path_factory, postgres, server, verify):
+    with first_release(tmp_path_factory).server(database_url=new_database(postgres)) as old:
         gm = open_session(old)
         ada = gm.invite()
         made_secret(gm)
@@ -124,12 +119,3 @@ def test_release_1_0_0_and_this_one_read_each_others_archives(tmp_path_factory, 
         for result in (verify(gm.archive()), verify(ada.archive(), "--allow-unsealed")):
             assert result.exit_code == 0 and "UNSEALED" in result.output
         assert server.run("import", "-", stdin=gm.archive().decode()).returncode == 0
-
-
-def test_the_structs_of_release_1_0_0_read_todays_replies(tmp_path_factory, game):
-    replies = {"views.DiceStatistics": game.gm.get("/dice-stats"), "archive.Checkpoint": Archive(game.whole).checkpoint}
-    for shape, reply in replies.items():
-        code = (
-            f"import msgspec; from rollbook_schemas import archive, views; print(msgspec.convert({reply!r}, {shape}))"
-        )
-        assert first_release(tmp_path_factory).python(code).startswith(shape.split(".")[1])

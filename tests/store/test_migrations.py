@@ -42,32 +42,10 @@ def test_an_edited_migration_is_noticed(database):
         run(database, Migration("1.sql", "SELECT 2"))
 
 
-@pytest.mark.parametrize(
-    "change",
-    [
-        "ALTER TABLE links DROP COLUMN link",
-        "ALTER TABLE members RENAME name TO called",
-        "ALTER TABLE members ALTER joined TYPE integer",
-        "ALTER TABLE members ADD COLUMN colour text NOT NULL",
-        "ALTER TABLE sessions ALTER dialect SET NOT NULL",
-        "ALTER TABLE members ADD CHECK (name <> 'GM')",
-        "CREATE UNIQUE INDEX ON members (session_id, name)",
-        "DROP FUNCTION erase_session",
-    ],
-)
-def test_an_older_release_refuses_a_database_that_a_newer_one_has_changed(database, change):
-    run(database, *shipped(), Migration("9999.sql", change))
+def test_a_database_that_a_newer_release_has_migrated_is_refused(database):
+    run(database, *shipped(), Migration("9999.sql", "CREATE TABLE maps (session_id uuid)"))
     with pytest.raises(SetupError, match=r"newer release .it has 9999\.sql"):
         run(database)
-
-
-def test_an_older_release_takes_a_database_that_a_newer_one_has_only_added_to(database):
-    additions = """
-        ALTER TABLE members ADD COLUMN colour text NOT NULL DEFAULT 'red'; CREATE INDEX ON members (name);
-        CREATE TABLE maps (session_id uuid PRIMARY KEY, name text NOT NULL)
-    """
-    run(database, *shipped(), Migration("9999.sql", additions))
-    assert run(database) == []
 
 
 def test_a_failure_leaves_the_database_as_it_was(database):

@@ -21,6 +21,7 @@ ROOT = Path(__file__).parents[2]
 ROLLBOOK = str(Path(sys.executable).with_name("rollbook"))
 ADMIN_KEY = "the-operators-key"
 SIGNING_KEY = "5e" * 32
+RATE_LIMIT = 1_000_000  # on, as it is deployed, but too high to refuse anything
 
 
 def environment(**settings):
@@ -70,9 +71,11 @@ class Server:
     """`rollbook serve` on a free port, which it keeps when it is started again. Settings are named as the flags."""
 
     def __init__(self, *arguments, env=None, program=ROLLBOOK, **settings):
-        self.settings = {"port": 0, "admin_key": ADMIN_KEY, "signing_key": SIGNING_KEY} | settings
+        self.settings = {"port": 0, "admin_key": ADMIN_KEY, "signing_key": SIGNING_KEY, "rate_limit": RATE_LIMIT}
+        self.settings |= settings
         self._command, self._env = [program, *(arguments or ["serve"])], env or {}
         self._log = tempfile.NamedTemporaryFile("a")  # noqa: SIM115 (closed in __exit__)
+        self._scratch = tempfile.TemporaryDirectory()
 
     def __enter__(self):
         return self.start()
@@ -80,9 +83,12 @@ class Server:
     def __exit__(self, *_):
         self.stop()
         self._log.close()
+        self._scratch.cleanup()
 
     def start(self, *, wait=True):
         variables = environment(**self.settings) | self._env
+        if self.settings.get("database_url") and self.settings["signing_key"]:  # it keeps only metrics there
+            variables.setdefault("ROLLBOOK_DATA_DIR", self._scratch.name)
         self.process = subprocess.Popen(
             self._command, env=variables, stdout=subprocess.PIPE, stderr=self._log, text=True
         )

@@ -22,7 +22,7 @@ Outsider = Literal["anyone", "operator", "opener"]  # an opener is the operator,
 async def _count(service: Service, request: Request, caller: str | None = None) -> None:
     """Counts a request against its caller's limit. One with no valid token counts by its address."""
     if limiter := service.limiter:
-        await limiter.take(caller or f"address {(request.scope['client'] or ['unknown'])[0][:64]}")
+        limiter.take(caller or f"address {(request.scope['client'] or ['unknown'])[0][:64]}")
 
 
 def session_id(request: Request) -> str:

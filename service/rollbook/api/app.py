@@ -19,12 +19,12 @@ from rollbook.api.edge import Edge
 from rollbook.api.openapi import document
 from rollbook.api.pages import pages
 from rollbook.api.problems import problem
+from rollbook.api.rate_limits import RateLimiter
 from rollbook.api.replies import encode
 from rollbook.api.requests import Request, path_prefix
 from rollbook.api.resources import resources
 from rollbook.api.routes import Route
 from rollbook.api.service import Service
-from rollbook.api.shortcut import SERVE, Shortcut
 from rollbook.errors import MALFORMED
 from rollbook.proof.checkpoints import Signer
 from rollbook.sessions.registry import SessionRegistry
@@ -32,13 +32,12 @@ from rollbook.settings import Settings
 from rollbook.store import heads
 from rollbook.store.database import Database
 from rollbook.store.pace import GC_THRESHOLDS, SLICE_SECONDS
-from rollbook.store.rate_limits import RateLimiter
 from rollbook.webhooks.deliveries import Deliveries
 
 
 def create_app(settings: Settings, on_start: Callable[[SessionRegistry], None] = lambda _: None) -> Edge:
     database = Database(settings.database_url)
-    limiter = RateLimiter(database, settings.rate_limit) if settings.rate_limit else None
+    limiter = RateLimiter(settings.rate_limit) if settings.rate_limit else None
     sessions, signer = SessionRegistry(database), Signer(settings.signing_key)
     service = Service(sessions, signer, settings.admin_key, limiter, settings.webhook_allow, settings.is_open)
     openapi = cache(lambda: encode(document()))  # on first use, since it takes half a second
@@ -67,10 +66,12 @@ def create_app(settings: Settings, on_start: Callable[[SessionRegistry], None] =
         openapi_config=None,  # its generator drops discriminators, docstrings and limits
         logging_config=None,
     )
-    return Edge(Shortcut(app))
+    return Edge(app)
 
 
 def _handler(route: Route, service: Service) -> HTTPRouteHandler:
+    """Litestar's handler for one route."""
+
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         scope["state"]["operation"] = route.name
         request = Request(scope, receive, limits.ARCHIVE_BYTES if route.upload else limits.BODY_BYTES)
@@ -83,8 +84,8 @@ def _handler(route: Route, service: Service) -> HTTPRouteHandler:
         await response(scope, receive, send)
 
     async def handle() -> ASGIApp:
-        return serve  # which the shortcut calls first
+        return serve  # Litestar calls the ASGI app that a handler gives
 
     path = re.sub(r"\{(\w+)\}", r"{\1:str}", route.path)
-    declare = HTTPRouteHandler(path, http_method=route.method, name=route.name, status_code=200, opt={SERVE: serve})
+    declare = HTTPRouteHandler(path, http_method=route.method, name=route.name, status_code=200)
     return declare(handle)

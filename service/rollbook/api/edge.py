@@ -52,7 +52,7 @@ class Edge:
         async def send_with_headers(message: Any) -> None:
             nonlocal status, seconds
             if message["type"] == "http.response.start":
-                status, seconds, notes["has_begun"] = message["status"], perf_counter() - started, True
+                status, seconds = message["status"], perf_counter() - started
                 message["headers"] = [*message["headers"], *ALWAYS, (b"x-request-id", request_id.encode())]
             await send(message)
 
@@ -70,7 +70,7 @@ class Edge:
         return None
 
     def _report(self) -> None:
-        """Logs and counts the requests that one turn of the event loop answered, which is quicker than one by one."""
+        """Logs and counts the requests that one pass of the event loop answered, which is quicker than one by one."""
         answered, self._answered = self._answered, []
         for method, path, status, seconds, notes in answered:
             metrics.observe(notes["operation"], status, seconds)
@@ -84,4 +84,3 @@ class Edge:
                 ms=round(seconds * 1000, 1),
                 **told,
             )
-        metrics.keep_files()

@@ -7,10 +7,6 @@ from pathlib import Path
 import psutil
 from prometheus_client import REGISTRY, CollectorRegistry, Counter, Gauge, Histogram, generate_latest, multiprocess
 
-from rollbook.api.metric_files import MetricFiles
-
-_FILES = MetricFiles(Path(folder)) if (folder := os.environ.get("PROMETHEUS_MULTIPROC_DIR")) else None
-
 _BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30)
 _REQUESTS = Counter("rollbook_requests", "Requests answered", ["operation", "status"])
 _SECONDS = Histogram("rollbook_request_seconds", "Time until a reply began", ["operation"], buckets=_BUCKETS)
@@ -22,31 +18,19 @@ def _series(operation: str, status: int) -> tuple[Counter, Histogram]:
     return _REQUESTS.labels(operation, status), _SECONDS.labels(operation)
 
 
-_series("other", 404)  # opens every file now, while the folder is surely there
-
-
 def observe(operation: str, status: int, seconds: float) -> None:
     requests, durations = _series(operation, status)
     requests.inc()
     durations.observe(seconds)
 
 
-def keep_files() -> None:
-    """Starts this worker's files anew if they were cleaned away. Its counts then restart, as Prometheus allows."""
-    if _FILES and _FILES.are_gone():
-        [streams] = (sample.value for family in OPEN_STREAMS.collect() for sample in family.samples)
-        OPEN_STREAMS.set(0)  # in the old file, should that one be left
-        _FILES.renew()
-        OPEN_STREAMS.set(streams)
-
-
 def exposition() -> bytes:
-    if not _FILES:
+    """The metrics of all workers, in Prometheus's text format."""
+    if not (folder := os.environ.get("PROMETHEUS_MULTIPROC_DIR")):
         return generate_latest(REGISTRY)
-    keep_files()
     # A worker that was killed could not take its streams out of the sum.
-    for file in _FILES.folder.glob("gauge_livesum_*.db"):
-        if not psutil.pid_exists(int(file.stem.rpartition("_")[2].partition("-")[0])):
+    for file in Path(folder).glob("gauge_livesum_*.db"):
+        if not psutil.pid_exists(int(file.stem.rpartition("_")[2])):
             file.unlink(missing_ok=True)
     registry = CollectorRegistry()
     multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]

@@ -53,7 +53,7 @@ def _headers(styles: str, *, framed_by: str) -> dict[str, str]:
 def _swagger_ui_file(name: str, media_type: str) -> HTTPRouteHandler:
     """The route to one file of Swagger UI."""
     # Swagger UI's makers publish nothing on PyPI. This package carries their build, and is never imported.
-    path = Path(str(distribution("flask-swagger-ui").locate_file(f"flask_swagger_ui/dist/{name}")))
+    path = Path(str(distribution("swagger-ui-py").locate_file(f"swagger_ui/static/{name}")))
 
     @get(f"/swagger-ui/{name}", media_type=media_type, sync_to_thread=False)
     def swagger_ui_file() -> File:

@@ -177,4 +177,4 @@ def idempotency_key(request: Request, content: object) -> IdempotencyKey | None:
     asked = [request.scope["method"], request.scope["path"], content]
     if (member := on_behalf_of(request)) is not None:
         asked.append(member)
-    return IdempotencyKey(hashed(key), sha256(canonical(asked)).digest(), hashed(sent) if quoted else None)
+    return IdempotencyKey(hashed(key), sha256(canonical(asked)).digest())

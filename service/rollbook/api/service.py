@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from rollbook.api.rate_limits import RateLimiter
 from rollbook.proof.checkpoints import Signer
 from rollbook.sessions.registry import SessionRegistry
 from rollbook.settings import Network
-from rollbook.store.rate_limits import RateLimiter
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,9 @@
 """Uvicorn's HTTP connection, with what it lacks: limits on a request's size and time, and the body of an `Upgrade`.
 
+No option gives these. Uvicorn waits for a slow request for ever, with each of its parsers, and with httptools it takes
+headers of any size and drops the body of `curl --http2`. Granian has no deadline for a body, and sends no problem
+document for a head that is too long or too slow.
+
 This builds on uvicorn's internals, which is why pyproject.toml gives it an upper bound.
 """
 
@@ -11,7 +15,6 @@ import structlog
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
 
 from rollbook import limits
-from rollbook.cli.gathering import Gathering
 from rollbook.cli.open_files import most_connections
 from rollbook.errors import Code, Refusal
 
@@ -22,6 +25,8 @@ log = structlog.get_logger()
 
 
 class Connection(HttpToolsProtocol):
+    """One client's connection. It refuses a request whose head is too long, or that comes too slowly."""
+
     _in_head = _in_body = _is_refused = False
     _head_bytes = 0  # since the parser last gave anything, so that a chunked body's trailers count too
     _body_bytes = 0  # towards the deadline
@@ -29,7 +34,7 @@ class Connection(HttpToolsProtocol):
     _running: RequestResponseCycle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(cast(asyncio.Transport, Gathering(transport, self.loop)))
+        super().connection_made(transport)
         self._set_deadline()
         if len(self.connections) > most_connections():
             self._refuse(Refusal("The server has too many open connections.", Code.rate_limited, retry_after=1))
@@ -117,8 +122,8 @@ class Connection(HttpToolsProtocol):
             self._deadline = None
 
     def _at_deadline(self) -> None:
-        is_our_turn = self.flow.read_paused or (self._is_answering and not self._in_body)
-        if is_our_turn or self._body_bytes >= limits.BODY_LEAST_BYTES:
+        waits_for_us = self.flow.read_paused or (self._is_answering and not self._in_body)
+        if waits_for_us or self._body_bytes >= limits.BODY_LEAST_BYTES:
             self._body_bytes = 0
             self._set_deadline()
         elif self._in_head or self._in_body:

@@ -17,7 +17,7 @@ from rollbook.embedded import EmbeddedPostgres
 from rollbook.embedded.signing_key import load_signing_key
 from rollbook.errors import SetupError
 from rollbook.logs import configure_logs
-from rollbook.settings import Network, Settings
+from rollbook.settings import DEFAULT_RATE_LIMIT, Network, Settings
 from rollbook.store.migrations import migrate
 from rollbook.systems.registry import installed
 
@@ -47,8 +47,8 @@ def server_options(command: F) -> F:
         setting(
             "--rate-limit",
             type=click.IntRange(0),
-            default=0,
-            help="Requests a second for each token, or each address without one; 0 is off.",
+            default=DEFAULT_RATE_LIMIT,
+            help="Requests a second for each token, or each address without one. Bursts are 10 times that; 0 is off.",
         ),
         setting(
             "--webhook-allow",
@@ -95,7 +95,7 @@ def run_server(
             url, load_signing_key(signing_key, data_dir), admin_key, rate_limit, webhook_allow, flags["open"]
         )
         announce(address_of(listener), settings)
-        run_workers(settings, listener, workers)
+        run_workers(settings, listener, workers, data_dir)
 
 
 def _require_usable(key: str | None) -> None:

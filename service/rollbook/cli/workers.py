@@ -8,6 +8,7 @@ import signal
 import socket
 import tempfile
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import uvicorn
@@ -16,6 +17,7 @@ from uvicorn.supervisors import Multiprocess
 from rollbook import limits
 from rollbook.cli import open_files
 from rollbook.cli.connections import Connection
+from rollbook.embedded.folder import prepare_data_dir
 from rollbook.errors import SetupError
 from rollbook.logs import configure_logs
 from rollbook.sessions.registry import SessionRegistry
@@ -51,7 +53,8 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def run_workers(settings: Settings, listener: socket.socket, workers: int) -> None:
+def run_workers(settings: Settings, listener: socket.socket, workers: int, data_dir: Path) -> None:
+    """Serves until it is told to stop."""
     open_files.raise_limit()
     config = uvicorn.Config(
         partial(_worker_app, settings),
@@ -71,9 +74,18 @@ def run_workers(settings: Settings, listener: socket.socket, workers: int) -> No
     if workers == 1:
         uvicorn.Server(config).run([listener])
         return
-    with tempfile.TemporaryDirectory(prefix="rollbook-metrics-") as folder:
+    with _metrics_folder(data_dir) as folder:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
         Multiprocess(config, sockets=[listener]).run()
+
+
+def _metrics_folder(data_dir: Path) -> tempfile.TemporaryDirectory[str]:
+    """Where the workers share their metrics: in the data folder, which no cleaner of temporary files empties."""
+    try:
+        prepare_data_dir(data_dir)
+    except SetupError:  # a server that is given its database and its key needs no data folder
+        return tempfile.TemporaryDirectory(prefix="rollbook-metrics-")
+    return tempfile.TemporaryDirectory(prefix="rollbook-metrics-", dir=data_dir.resolve())
 
 
 def _worker_app(settings: Settings) -> Any:

@@ -73,7 +73,7 @@ class Draft:
             # A refusal may be the retry of something that went through, so its key is checked too.
             if key := pending.key:
                 action = answer.action.number if isinstance(answer, Outcome) else None
-                self._keys += [KeyUse(caller, each, key.fingerprint, action) for each in key.spellings]
+                self._keys.append(KeyUse(caller, key.key, key.fingerprint, action))
 
     def append(self) -> Append:
         return Append(self.state.id, self._decided_on, self.tip, self._changes.take(), self._keys)

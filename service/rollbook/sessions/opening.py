@@ -110,8 +110,7 @@ async def _once(
         if key := pending.key:
             # There is no head to lock yet, so a retry that races the first request waits here instead.
             await sql.fetch("SELECT pg_advisory_xact_lock($1)", int.from_bytes(key.key[:8], signed=True))
-            for spelling in key.spellings:
-                receipt = receipt or await find_opening(sql, caller, spelling)
+            receipt = await find_opening(sql, caller, key.key)
         if not receipt:
             return await work(sql)
     return await registry.retried(pending, receipt)

@@ -25,11 +25,6 @@ class IdempotencyKey(Struct, frozen=True):
 
     key: bytes
     fingerprint: bytes
-    quoted: bytes | None = None  # hashed with the quotes that it came in, which is how release 1.0.0 knows it
-
-    @property
-    def spellings(self) -> tuple[bytes, ...]:
-        return (self.quoted, self.key) if self.quoted else (self.key,)
 
     def require_same(self, receipt: Receipt) -> None:
         if receipt.fingerprint != self.fingerprint:
@@ -39,7 +34,7 @@ class IdempotencyKey(Struct, frozen=True):
 
 @dataclass(slots=True)
 class PendingCommand:
-    """A parsed command, waiting for its turn in the session's queue."""
+    """A parsed command, waiting in the session's queue."""
 
     declaration: Declaration
     command: Command

@@ -36,13 +36,13 @@ class _Waiting:
     result: Answer | Exception | None = None  # of the latest attempt, which may yet come to nothing
 
     @property
-    def keys(self) -> list[_Key]:
-        return [(self.caller.name, each) for each in self.pending.key.spellings] if self.pending.key else []
+    def key(self) -> _Key | None:
+        return (self.caller.name, self.pending.key.key) if self.pending.key else None
 
     @property
     def names(self) -> set[_Key | str | None]:
         """What another command would have in common with it if it were the same one again."""
-        return {*self.keys, self.pending.command.external_id} - {None}
+        return {self.key, self.pending.command.external_id} - {None}
 
     @property
     def looks_back(self) -> bool:
@@ -135,7 +135,7 @@ class SessionWriter:
         return draft if holds else None
 
     async def _receipts(self, sql: Sql, batch: list[_Waiting]) -> Mapping[_Key, Receipt]:
-        return await find_receipts(sql, self.cache.session_id, [key for each in batch for key in each.keys])
+        return await find_receipts(sql, self.cache.session_id, [each.key for each in batch if each.key])
 
     async def _decide(
         self, sql: Sql, cached: CachedState, batch: list[_Waiting], receipts: Mapping[_Key, Receipt]
@@ -157,7 +157,8 @@ class SessionWriter:
                 if waiting.slot:
                     waiting.slot.require_room_for_command()
                 actor = await self.cache.actor(caller, draft.state, draft.tip.seq + 1)
-                if receipt := next(filter(None, map(receipts.get, waiting.keys)), None) if receipts else None:
+                receipt = receipts.get(waiting.key) if waiting.key else None
+                if receipt:
                     require_role(actor.member, pending.declaration.roles)  # or a demoted GM could get tokens again
                 waiting.result = receipt or await draft.add(pending, actor, caller.name)
             except Unavailable:

@@ -23,18 +23,6 @@ URL_FORM = "postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
 LOCK_MILLISECONDS = 200
 ATTEMPTS = 150
 
-# What an older server relies on, a line each. A `demand` is something that its rows would have to meet.
-_SHAPE = """
-    WITH own AS (SELECT oid FROM pg_class WHERE relnamespace = current_schema()::regnamespace AND relkind = 'r')
-    SELECT attrelid::int8, concat_ws(' ', attrelid::regclass, attname, format_type(atttypid, atttypmod), attnotnull),
-        attnotnull AND NOT atthasdef AND attidentity = '' AS demand
-    FROM pg_attribute WHERE attrelid IN (TABLE own) AND attnum > 0 AND NOT attisdropped
-    UNION SELECT conrelid::int8, pg_get_constraintdef(oid), true FROM pg_constraint
-    WHERE conrelid IN (TABLE own) AND contype <> 'n'
-    UNION SELECT indrelid::int8, pg_get_indexdef(indexrelid), true FROM pg_index
-    WHERE indrelid IN (TABLE own) AND indisunique
-    UNION SELECT 0, oid::regprocedure::text, false FROM pg_proc WHERE pronamespace = current_schema()::regnamespace
-"""
 _SERVERS_ROLES = """
     SELECT grantee::regrole::text FROM pg_class, aclexplode(relacl)
     WHERE oid = 'events'::regclass AND privilege_type = 'INSERT' AND grantee NOT IN (0, relowner)
@@ -62,14 +50,14 @@ def shipped() -> list[Migration]:
 
 
 async def migrate(url: str, migrations: Sequence[Migration] | None = None) -> list[str]:
-    """The names of those that were pending. With none pending it only reads, so the role need own nothing."""
+    """Applies the pending migrations, and gives their names. With none it only reads, so any role may run it."""
     try:
         connection = await connect(url)
     except ssl.SSLError as fault:  # which may be a ValueError too
         raise SetupError(f"Can't connect to the database with TLS: {fault}. Check `sslrootcert`.") from None
     except (ValueError, OverflowError, IndexError) as fault:
         if (reason := str(fault).partition("\n")[0]).startswith(_ABOUT_AN_OPTION):
-            hint = " Name one with `sslrootcert=FILE`, or `sslrootcert=system`." * reason.startswith("root")
+            hint = " Name one with `sslrootcert=FILE`, or `sslrootcert=system`." if reason.startswith("root") else ""
             raise SetupError(f"Can't use --database-url: {reason}.{hint}") from None
         raise SetupError(f"--database-url must look like {URL_FORM}, with odd characters percent-encoded.") from None
     except FAULTS as fault:
@@ -95,7 +83,7 @@ async def _require_fit(connection: Connection) -> None:
 
 
 async def _require_safe_defaults(connection: Connection) -> None:
-    """`connect` has overridden what it can, which through a pooler is nothing."""
+    """Refuses settings that could lose an action. `connect` overrides them, but can't through a pooler."""
     query = "SELECT setting, reset_val FROM pg_settings WHERE name = $1"
     isolation, _ = await connection.fetchrow(query, "default_transaction_isolation")
     commits, by_default = await connection.fetchrow(query, "synchronous_commit")
@@ -129,17 +117,11 @@ async def _apply(connection: Connection, migrations: Sequence[Migration]) -> lis
     await keep_erasure_private(connection)
     if not (pending := await _pending(connection, migrations)):
         return []
-    await connection.execute(f"""
-        SET LOCAL lock_timeout = {LOCK_MILLISECONDS};
-        ALTER TABLE rollbook_migrations ADD COLUMN IF NOT EXISTS only_adds boolean NOT NULL DEFAULT false
-    """)
+    await connection.execute(f"SET LOCAL lock_timeout = {LOCK_MILLISECONDS}")
     for migration in pending:
-        before = await _shape(connection)
         await connection.execute(migration.sql)
-        record = "INSERT INTO rollbook_migrations (name, checksum, only_adds) VALUES ($1, $2, $3)"
-        await connection.execute(
-            record, migration.name, migration.checksum, _only_adds(before, await _shape(connection))
-        )
+        record = "INSERT INTO rollbook_migrations (name, checksum) VALUES ($1, $2)"
+        await connection.execute(record, migration.name, migration.checksum)
 
     if await connection.fetchval("SELECT to_regproc('let_serve')"):  # it is absent before migration 0005
         await connection.executemany(
@@ -152,27 +134,10 @@ async def _apply(connection: Connection, migrations: Sequence[Migration]) -> lis
 async def _pending(connection: Connection, migrations: Sequence[Migration]) -> list[Migration]:
     if not await connection.fetchval("SELECT to_regclass('rollbook_migrations')"):
         await connection.execute("CREATE TABLE rollbook_migrations (name text PRIMARY KEY, checksum text NOT NULL)")
-    rows = await connection.fetch(
-        "SELECT name, checksum, to_jsonb(each) ->> 'only_adds' FROM rollbook_migrations AS each"
-    )
-    known = {migration.name: migration for migration in migrations}
-    for name, checksum, only_adds in rows:
-        if migration := known.pop(name, None):
-            if checksum != migration.checksum:
-                raise SetupError(f"The migration {name} was edited after it was applied: reinstall Rollbook.")
-        elif only_adds != "true":
+    pending = {migration.name: migration for migration in migrations}
+    for name, checksum in await connection.fetch("SELECT name, checksum FROM rollbook_migrations"):
+        if name not in pending:
             raise SetupError(f"The database is from a newer release (it has {name}): upgrade Rollbook.")
-    return list(known.values())
-
-
-_Shape = set[tuple[int, str, bool]]
-
-
-async def _shape(connection: Connection) -> _Shape:
-    return set(map(tuple, await connection.fetch(_SHAPE)))
-
-
-def _only_adds(before: _Shape, after: _Shape) -> bool:
-    """Whether all that was there still is, and no table that was there demands more of a row."""
-    old_tables = {table for table, _, _ in before}
-    return before <= after and not any(demand and table in old_tables for table, _, demand in after - before)
+        if checksum != pending.pop(name).checksum:
+            raise SetupError(f"The migration {name} was edited after it was applied: reinstall Rollbook.")
+    return list(pending.values())

@@ -19,12 +19,7 @@ from rollbook_schemas.archive import Header, Stub
 from rollbook_schemas.commands import RollDice
 from rollbook_schemas.views import Problem
 
-_RELEASED_UNNAMED = ("DiceSource",)  # a name would rename the classes that generators made for 1.0.0
-_CORE_CHOICES = {
-    values: alias
-    for values, alias in choices_in([fields, invitations, notation, play, reported, rewinds, webhooks]).items()
-    if alias[0] not in _RELEASED_UNNAMED
-}
+_CORE_CHOICES = choices_in([fields, invitations, notation, play, reported, rewinds, webhooks])
 _KEPT_WITH_EVERY_COMMAND = ("character", "entropy", "cause", "note", "meta", "external_id")
 
 

@@ -1,17 +1,13 @@
-"""Today's rulings, under today's verifier and that of release 1.0.0."""
+"""Rulings of every kind, under `rollbook verify`."""
 
 import pytest
 
 from tests.game.rewinds.rulings import DOOMED, edit, free_roll, inserted, rule, several, wound
-from tests.promises.first_release import first_release
 from tests.proof.second_opinion import Archive, faces_of
 from tests.support.seats import OPERATOR, Seat, answer, open_session
 from tests.support.servers import Server, rollbook
 
-
-@pytest.fixture(scope="module")
-def release(tmp_path_factory):
-    return first_release(tmp_path_factory)
+pytestmark = pytest.mark.long
 
 
 @pytest.fixture(scope="module")
@@ -32,20 +28,20 @@ def gm(server):
     return gm
 
 
-def verify(run, content, tmp_path, *options):
+def verify(content, tmp_path, *options):
     (tmp_path / "archive.jsonl").write_bytes(content)
-    done = run("verify", tmp_path / "archive.jsonl", *options)
+    done = rollbook("verify", tmp_path / "archive.jsonl", *options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
 
-def test_release_1_0_0_checks_every_die_that_a_ruling_draws(gm, release, tmp_path):
+def test_every_die_that_a_ruling_draws_is_checked(gm, tmp_path):
     drawn = [each for each in Archive(gm.archive()).events if each.get("roll", {}).get("source") == "server"]
     assert [faces_of(each) for each in drawn] == [[die["face"] for die in each["roll"]["dice"]] for each in drawn]
     assert [len(each["roll"]["dice"]) for each in drawn] == [1, 2, 3, 1, 1, 1, 4, 1, 1, 1]
-    assert "Server dice: 16." in verify(release.run, gm.archive(), tmp_path)
+    assert "Server dice: 16." in verify(gm.archive(), tmp_path)
     # The one die of the insertion that was refused is for GMs only.
-    assert "Server dice: 15." in verify(release.run, gm.ada.archive(), tmp_path)
+    assert "Server dice: 15." in verify(gm.ada.archive(), tmp_path)
 
 
 def test_such_a_game_agrees_with_the_rules_and_goes_on_after_an_import(gm, database, tmp_path):
@@ -54,11 +50,11 @@ def test_such_a_game_agrees_with_the_rules_and_goes_on_after_an_import(gm, datab
         assert moved.events()[: len(gm.events())] == gm.events()
         moved.rewind("void", gm.trap)
         assert moved.sheet("ken")["tracks"][0]["current"] == 20
-        verify(rollbook, moved.archive(), tmp_path, "--rules")
+        verify(moved.archive(), tmp_path, "--rules")
         assert other.run("rebuild", "--check").returncode == 0
 
 
-def test_release_1_0_0_agrees_with_the_rulings_that_it_could_be_asked_for(table, release, tmp_path):
+def test_hidden_rulings_agree_with_the_rules(table, tmp_path):
     gm = table("jit")
     ada = gm.invite()
     ada.create("ilse")
@@ -76,25 +72,8 @@ def test_release_1_0_0_agrees_with_the_rulings_that_it_could_be_asked_for(table,
     gm.rewind("reroll", attack, faces=[1], visibility="gm")
     gm.post("/reveals", target=hidden["action"])
     gm.rewind("back", free, visibility="gm")
-    assert "differ on 0 actions" in verify(release.run, gm.archive(), tmp_path, "--rules")
-    verify(release.run, ada.archive(), tmp_path)
-
-
-def test_a_wound_that_outlived_a_reroll_in_release_1_0_0_stays(release, database, server, tmp_path):
-    with release.server(database_url=database) as old:
-        gm = open_session(old)
-        gm.create("ken")
-        first, trap = (gm.post("/rolls", notation="d20", faces=[15]) for _ in range(2))
-        hurt = gm.play("wounds", character="ken", cause=trap["action"])
-        gm.rewind("reroll", trap, faces=[3])
-        archive = gm.archive()
-    gm = Seat.opened(server, answer(server.http.post("/v1/archives", content=archive, headers=OPERATOR), 201))
-    gm.rewind("void", first)
-    gm.rewind("amend", trap, changes={"label": "Trap"})
-    assert gm.status(hurt) == "standing"
-    verify(rollbook, gm.archive(), tmp_path, "--rules")
-    gm.rewind("reroll", trap, faces=[4])
-    assert gm.status(hurt) == "void"
+    assert "differ on 0 actions" in verify(gm.archive(), tmp_path, "--rules")
+    verify(ada.archive(), tmp_path)
 
 
 def test_a_reroll_that_needs_no_dice_any_more_agrees_with_the_rules(table, tmp_path):
@@ -104,4 +83,4 @@ def test_a_reroll_that_needs_no_dice_any_more_agrees_with_the_rules(table, tmp_p
     pool = gm.play("checks", character="ken", notation="(@luck)d6")
     rule(gm, several(edit("void", award), edit("reroll", pool)))
     gm.rewind("reroll", gm.post("/reported-rolls", formula="3", dice=[{"sides": 6, "face": 1}], total=3))
-    assert "differ on 0 actions" in verify(rollbook, gm.archive(), tmp_path, "--rules")
+    assert "differ on 0 actions" in verify(gm.archive(), tmp_path, "--rules")
