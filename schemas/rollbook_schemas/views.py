@@ -24,7 +24,7 @@ from rollbook_schemas.fields import (
 from rollbook_schemas.notation import Dialect
 from rollbook_schemas.play import Health, HealthStatus, Modifier
 from rollbook_schemas.rewinds import Mode, Version
-from rollbook_schemas.statistics import Chance, FairnessTest, PooledStatistics, RollsNeeded
+from rollbook_schemas.statistics import Chance, D20Statistics, FairnessTest, Finding, PooledStatistics, RollsNeeded
 
 
 class Head(Value):
@@ -277,6 +277,7 @@ class DieStatistics(Value):
     tests: tuple[FairnessTest, ...] = ()
     chance: Chance = 1.0
     rolls_needed: RollsNeeded = 0
+    finding: Finding | None = None
 
 
 class DiceStatistics(Value):
@@ -286,6 +287,8 @@ class DiceStatistics(Value):
     members: Annotated[tuple[PooledStatistics, ...], Meta(description="All of each member's dice")] = ()
     sources: Annotated[tuple[PooledStatistics, ...], Meta(description="Everybody's dice from each source")] = ()
     overall: Annotated[PooledStatistics | None, Meta(description="All dice, if any fell")] = None
+    items_left_out: Annotated[int, Meta(description="The least rolled, which the other fields still count")] = 0
+    d20: Annotated[D20Statistics | None, Meta(description="Who rolled how well, if any d20 fell")] = None
 
 
 class DiceCheck(Value):

@@ -27,6 +27,12 @@ REWIND_BYTES = 16 * 1024**2  # of the actions that it changes, before and after
 HELD_EVENTS_BYTES = 80 * 1024**2  # that a rewind reaches across, or that one answer is made from
 PAGE_BYTES = 2 * 1024**2
 
+STATISTICS_ITEMS = 1000
+STATISTICS_FACES = 50_000  # in all the items' counts
+STATISTICS_MEMBERS = 250  # former members have rolled too
+STATISTICS_CHARACTERS = 100
+STATISTICS_SITTING_ROWS = 6000  # one for each sitting in which a listed member or character rolled
+
 STREAMS_PER_MEMBER = 50
 STREAMS_PER_PROCESS = 10_000
 STALLED_READER_SECONDS = 20

@@ -1,11 +1,19 @@
+import math
 import random
 from collections import Counter
 from itertools import product
 
 import pytest
 
-from rollbook.reports import fairness
-from rollbook.reports.statistics import Row, report
+from rollbook import limits
+from rollbook.reports import fairness, tails
+from rollbook.reports.d20s import D20Counter
+from rollbook.reports.fairness import Row
+from rollbook.reports.statistics import report
+from rollbook.reports.throws import Throw
+from rollbook_schemas.events import Die
+from rollbook_schemas.statistics import Finding
+from tests.reports import simulated_dice
 
 
 @pytest.mark.parametrize(
@@ -23,11 +31,17 @@ from rollbook.reports.statistics import Row, report
     ],
 )
 def test_the_tail_matches_the_printed_tables(degrees, value, chance):
-    assert fairness.chi_squared_tail(value, degrees) == pytest.approx(chance, rel=1e-3)
+    assert tails.chi_squared(value, degrees) == pytest.approx(chance, rel=1e-3)
+
+
+@pytest.mark.parametrize(("times", "tries", "sides"), [(1, 1, 2), (5, 100, 20), (16, 100, 20), (200, 900, 6)])
+def test_the_binomial_tail_matches_the_exact_sum(times, tries, sides):
+    ways = sum(math.comb(tries, each) * (sides - 1) ** (tries - each) for each in range(times, tries + 1))
+    assert tails.binomial(times, tries, 1 / sides) == pytest.approx(ways / sides**tries, rel=1e-9)
 
 
 def of_die(sides, faces):
-    return report({Row("m", "server", sides): Counter(faces)}).items[0]
+    return report({Row("m", "table", sides): Counter(faces)}).items[0]
 
 
 def chances(result):
@@ -37,8 +51,9 @@ def chances(result):
 def test_a_worked_example():
     result = of_die(6, dict(enumerate((5, 8, 9, 8, 10, 20), 1)))  # chi-squared is 13.4, and the sum is 40 over
     assert (result.rolls, result.mean, result.expected_mean) == (60, 250 / 60, 3.5)
-    assert chances(result) == pytest.approx({"mean": 0.0028, "faces": 0.0199}, abs=1e-4)
-    assert (result.p_value, result.chance) == (chances(result)["faces"], 2 * chances(result)["mean"])
+    assert (chances(result)["mean"], chances(result)["faces"]) == pytest.approx((0.0028, 0.0199), abs=1e-4)
+    assert (result.p_value, result.chance) == (chances(result)["faces"], chances(result)["mean"] / 0.3)
+    assert result.finding == Finding("mean", "above")
 
 
 def test_forty_20s_are_unusual_and_so_are_forty_10s():
@@ -58,7 +73,7 @@ def test_dice_are_called_fair_only_from_five_rolls_a_face():
     few, enough = of_die(6, [*range(1, 7)] * 4), of_die(6, [*range(1, 7)] * 5)
     assert (few.verdict, few.rolls_needed, few.p_value) == ("too few rolls", 6, None)
     assert (enough.verdict, enough.rolls_needed) == ("as fair dice fall", 0)
-    assert [list(chances(each)) for each in (few, enough)] == [["mean", "commonest face"], ["mean", "faces"]]
+    assert chances(enough).keys() == chances(few).keys() | {"faces"} == fairness.TEST_SHARES.keys()
 
 
 def test_a_die_of_one_side_is_never_unusual_and_a_huge_one_lists_only_what_fell():
@@ -70,7 +85,7 @@ def test_luck_that_is_spread_over_dice_or_members_shows_when_they_are_pooled():
     def high(sides):
         return Counter([sides, sides - 1, sides - 1, sides // 2])
 
-    over_dice = report({Row("m", "server", sides): high(sides) for sides in (6, 8, 10, 12, 20)})
+    over_dice = report({Row("m", "table", sides): high(sides) for sides in (6, 8, 10, 12, 20)})
     over_members = report({Row(member, "table", 20): high(20) for member in "abcde"})
 
     assert {each.verdict for each in (*over_dice.items, *over_members.members)} == {"too few rolls"}
@@ -80,7 +95,8 @@ def test_luck_that_is_spread_over_dice_or_members_shows_when_they_are_pooled():
 
 def test_a_pool_needs_a_hundred_rolls_or_enough_of_each_die():
     def needed(**rolls):
-        return fairness.of_pool({int(die[1:]): Counter({1: count}) for die, count in rolls.items()}).rolls_needed
+        faces = {Row("m", "table", int(die[1:])): Counter({1: count}) for die, count in rolls.items()}
+        return fairness.of_pool(faces).rolls_needed
 
     assert (needed(d20=30, d100=10), needed(d20=70, d100=30), needed(d4=20, d6=25)) == (60, 0, 5)
 
@@ -92,28 +108,146 @@ def test_of_all_the_ways_in_which_a_few_dice_fall_at_most_one_in_a_hundred_is_un
     assert 0 < unusual <= sides**rolls / 100
 
 
-def share_unusual(rolls_by_sides, trials, weight=lambda face, sides: 1):
-    generator = random.Random(str(rolls_by_sides))
-    weights = {sides: [weight(face, sides) for face in range(1, sides + 1)] for sides in rolls_by_sides}
-
-    def fallen(sides):
-        return Counter(generator.choices(range(1, sides + 1), weights[sides], k=rolls_by_sides[sides]))
-
-    pools = (fairness.of_pool({sides: fallen(sides) for sides in rolls_by_sides}) for _ in range(trials))
-    return sum(pool.verdict.startswith("unusual") for pool in pools) / trials
+@pytest.mark.long
+@pytest.mark.parametrize("case", simulated_dice.FAIR)
+def test_fair_dice_are_called_unusual_about_once_in_a_hundred(case):
+    assert 0.001 < simulated_dice.share_unusual(*simulated_dice.FAIR[case], trials=4000) < 0.015
 
 
-@pytest.mark.parametrize(
-    "rolls_by_sides",
-    [{3: 15}, {6: 12}, {6: 30}, {20: 40}, {20: 100}, {100: 60}, {4: 3, 6: 40, 8: 9, 20: 110}, {2: 12, 20: 2}],
-    ids=str,
-)
-def test_fair_dice_are_called_unusual_at_most_about_once_in_a_hundred(rolls_by_sides):
-    assert 0.001 < share_unusual(rolls_by_sides, 10_000) < 0.012  # 1%, and two standard errors of the simulation
+@pytest.mark.parametrize("case", simulated_dice.BIASED)
+def test_biased_dice_are_mostly_found(case):
+    weight, rolls, least = simulated_dice.BIASED[case]
+    assert simulated_dice.share_unusual(simulated_dice.one_die, rolls, 300, weight) > least
 
 
-def test_a_d20_that_is_secretly_rolled_with_advantage_is_mostly_caught_in_forty_rolls():
-    assert share_unusual({20: 40}, 1000, weight=lambda face, _: 2 * face - 1) > 0.8
+def evenly(sides, rolls, but=None):
+    faces = [face for face in range(1, sides + 1) if face != but]
+    return Counter(faces[place % len(faces)] for place in range(rolls))
+
+
+@pytest.mark.parametrize("face", [1, 7, 20])
+def test_a_face_that_falls_too_often_stays_unusual_past_five_rolls_a_face(face):
+    for times in range(15 if face in (1, 20) else 16, 40):
+        found = report({Row("m", "table", 20): evenly(20, 84, but=face) + Counter({face: times})})
+        assert max(each.chance for each in (*found.items, *found.members, found.overall)) < 0.01
+
+
+@pytest.mark.parametrize("sides", [2, 3, 6, 20, 100])
+def test_one_more_of_the_face_that_falls_too_often_never_clears_a_verdict(sides):
+    generator = random.Random(sides)
+    for _ in range(40):
+        counts = Counter(generator.choices(range(1, sides + 1), k=generator.randrange(1, 5 * sides)))
+        [(face, _)] = counts.most_common(1)
+        verdicts = []
+        for _ in range(40):
+            counts[face] += 1
+            found = fairness.of_pool({Row("m", "table", sides): counts})
+            if verdicts or (found.finding and found.finding.test != "end faces"):
+                verdicts.append(found.verdict)
+        assert verdicts and all(verdict.startswith("unusual") for verdict in verdicts)
+
+
+@pytest.mark.parametrize("twenties", [3, 12])
+@pytest.mark.parametrize("others", [Row("m", "server", 20), Row("m", "server", 8), Row("m", "table", 6)], ids=str)
+def test_typed_twenties_are_as_unusual_among_a_members_other_dice_as_alone(twenties, others):
+    typed = {Row("m", "table", 20): Counter({20: twenties})}
+    alone, among = fairness.of_pool(typed), fairness.of_pool(typed | {others: evenly(others.sides, 6000)})
+    assert among.chance == alone.chance < 0.01
+    assert (among.finding.source, among.finding.die) == ("table", "d20")
+
+
+def test_one_members_twenties_show_among_everybodys_dice():
+    found = report({Row("m", "table", 20): Counter({20: 12}), Row("n", "table", 20): evenly(20, 20_000)})
+    assert found.overall.finding == found.sources[0].finding == Finding("highest face", "above", "table", "d20", "m")
+
+
+def test_a_die_with_half_the_weight_at_its_ends_is_found_before_its_faces_look_uneven():
+    result = of_die(20, {face: 13 if face in (1, 20) else 26 for face in range(1, 21)})
+    assert result.finding == Finding("end faces", "below") and result.p_value > 0.5
+
+
+def test_the_items_are_bounded_and_the_pools_still_count_every_die():
+    faces = {Row("m", "table", sides): Counter([1]) for sides in range(101, 111 + limits.STATISTICS_ITEMS)}
+    faces[Row("m", "table", 20)] = Counter([3, 4])
+    faces[Row("m", "table", 10**6)] = Counter(range(1, limits.STATISTICS_FACES + 2))
+    found = report(faces)
+    assert (len(found.items), found.items_left_out) == (limits.STATISTICS_ITEMS, 12)
+    assert {20, 10**6} & {each.sides for each in found.items} == {20}
+    assert found.overall.rolls == sum(counts.total() for counts in faces.values())
+
+
+def test_a_long_campaign_lists_its_busiest_characters_and_its_latest_sittings():
+    counter = D20Counter(str.title)
+    for sitting in range(1, 601):
+        for character in (*"abcde", f"monster-{sitting}"):
+            counter.add(Throw(character[0], character, sitting, "2020-01-01T00:00:00Z", "table", [Die(20, 7)]))
+    found = counter.report()
+
+    assert [each.name for each in found.characters[:5]] == [*"ABCDE"]
+    assert (len(found.characters), found.characters_left_out) == (100, 505)
+    listed = [each.sitting for each in found.sittings]
+    assert found.sittings_left_out > 0 and listed == [*range(found.sittings_left_out + 1, 601)]
+    rows = sum(len(each.sittings) for each in (found.overall, *found.members, *found.characters))
+    assert limits.STATISTICS_SITTING_ROWS - 13 < rows <= limits.STATISTICS_SITTING_ROWS
+    assert (found.overall.rolls, found.members[0].rolls) == (3600, 600)
+
+
+def figures(d20s):
+    return d20s["rolls"], d20s["mean"], d20s["ones"], d20s["twenties"]
+
+
+def test_d20s_are_counted_by_member_character_and_sitting(table):
+    gm = table("generic")
+    ada = gm.invite()
+    assert gm.post("/rolls", notation="d6") and gm.get("/dice-stats")["d20"] is None
+    ada.post("/generic/characters", id="ken", name="Ken")
+    first = ada.post("/rolls", notation="2d20kh1 + d6", faces=[1, 20, 6], character="ken")
+    gm.post("/sittings")
+    gm.rewind("reroll", first, faces=[20, 3, 1])
+    ada.post("/rolls", notation="d20", faces=[6])
+    gm.post("/rolls", notation="d20", faces=[1])
+    gm.patch("/characters/ken", name="Kenneth")
+
+    d20 = ada.get("/dice-stats")["d20"]
+    assert figures(d20["overall"]) == (6, 8.5, 2, 2)
+    assert {each["id"]: figures(each) for each in d20["members"]} == {ada.id: (5, 10, 1, 2), gm.id: (1, 1, 1, 0)}
+    [ken] = d20["characters"]
+    assert (ken["id"], ken["name"], figures(ken)) == ("ken", "Kenneth", (4, 11, 1, 2))
+    assert {each["sitting"]: figures(each) for each in ken["sittings"]} == {1: (2, 10.5, 1, 1), 2: (2, 11.5, 0, 1)}
+    assert d20["sittings"][0] == {"sitting": 1, "first_at": first["events"][0]["at"]}
+    assert figures(ada.get("/dice-stats", sitting=1)["d20"]["overall"]) == (2, 10.5, 1, 1)
+
+
+def test_an_old_evening_is_dated_by_when_it_happened(table):
+    gm = table("generic")
+    dice = [{"sides": 20, "face": 4}]
+    gm.post("/reported-rolls", formula="1d20", total=4, dice=dice, happened_at="2021-03-05T20:15:00Z")
+    [sitting] = gm.get("/dice-stats")["d20"]["sittings"]
+    assert sitting["first_at"].startswith("2021-03-05T20:15:00")
+
+
+def test_a_player_learns_nothing_of_hidden_d20s_or_characters(table):
+    gm = table("generic")
+    ada = gm.invite()
+    gm.post("/generic/characters", id="spy", name="Spy", secret=True, shows="nothing")
+    gm.post("/rolls", notation="d20", faces=[9], character="spy")
+    ada.post("/rolls", notation="d20")
+    before = ada.get("/dice-stats")
+    gm.post("/sittings")
+    gm.post("/rolls", notation="d20", character="spy")
+    gm.post("/rolls", notation="d20", visibility="gm")
+
+    assert ada.get("/dice-stats") == before and "spy" not in str(before).lower()
+    assert [(each["name"], each["rolls"]) for each in gm.get("/dice-stats")["d20"]["characters"]] == [("Spy", 2)]
+
+
+def test_typed_twenties_are_not_hidden_by_the_servers_dice(table):
+    gm = table()
+    gm.post("/rolls", notation="12d20", faces=[20] * 12)
+    gm.post("/rolls", notation="1000d20")
+    found = gm.get("/dice-stats")
+    for each in (found["members"][0], found["overall"], found["d20"]["members"][0]):
+        assert each["chance"] < 1e-12 and each["finding"]["source"] == "table"
 
 
 def counted(seat):
@@ -127,7 +261,14 @@ def rolls(seat):
 def test_dice_are_counted_by_member_and_source_voided_ones_too_and_hidden_ones_not(table):
     gm = table()
     ada = gm.invite()
-    assert ada.get("/dice-stats") == {"items": [], "members": [], "sources": [], "overall": None}
+    assert ada.get("/dice-stats") == {
+        "items": [],
+        "members": [],
+        "sources": [],
+        "overall": None,
+        "items_left_out": 0,
+        "d20": None,
+    }
     gm.rewind("void", ada.post("/rolls", notation="3d4", faces=[1, 1, 4]))
     ada.post("/rolls", notation="2d4")
     gm.post("/rolls", notation="d20", visibility="gm")

@@ -3,18 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rollbook.game.rewinds.dice import shares_of
 from rollbook.sessions.visible import VisibleLog
-from rollbook_schemas.events import Die, Roll
+from rollbook_schemas.events import DiceSource, Die, Roll
 from rollbook_schemas.notation import RolledTerm
 from rollbook_schemas.rewinds import ActionRevised, Ruled
-
-Source = Literal["server", "table"]
 
 FUDGE_SIDES = 3
 _FUDGE_TERM = re.compile(r"\d*dF", re.IGNORECASE)
@@ -24,7 +23,10 @@ class Throw(Struct, frozen=True, gc=False):
     """Dice that fell for one member. A Fudge die is drawn as a d3, and only its formula tells them apart."""
 
     member: str
-    source: Source
+    character: str | None
+    sitting: int
+    at: str  # the sender's `happened_at`, where there is one
+    source: DiceSource
     dice: Sequence[Die]
     are_fudge: bool = False
 
@@ -38,7 +40,14 @@ class _Event(Struct):
 
     actor: str
     data: _Tagged
+    sitting: int
+    at: str
+    happened_at: str | None = None
+    character: str | None = None
     roll: Roll | None = None
+
+    def throw(self, roll: Roll) -> Throw:
+        return Throw(self.actor, self.character, self.sitting, self.happened_at or self.at, roll.source, roll.dice)
 
 
 class _Formula(Struct):
@@ -56,7 +65,7 @@ class _Ruling(Struct):
     """A rewind that has new dice, with what it says of the actions that got them."""
 
     action: int
-    gm: str
+    event: _Event
     shares: dict[int, Roll]
     revisions: dict[int, ActionRevised] = {}
 
@@ -77,13 +86,11 @@ async def throws(log: VisibleLog, sitting: int | None) -> AsyncIterator[list[Thr
                 ruling = None
             event = _event(row.body)
             if (roll := event.roll) and event.data.type == "rewind.ruled":
-                ruling = _Ruling(
-                    row.action, event.actor, shares_of(msgspec.convert(_whole(row.body).data, Ruled), roll)
-                )
+                ruling = _Ruling(row.action, event, shares_of(msgspec.convert(_whole(row.body).data, Ruled), roll))
             elif roll and any(die.sides == FUDGE_SIDES for die in roll.dice):
-                found += _by_kind(event.actor, roll.source, Counter(roll.dice), [_whole(row.body).data])
+                found += _by_kind(event.throw(roll), [_whole(row.body).data])
             elif roll:
-                found.append(Throw(event.actor, roll.source, roll.dice))
+                found.append(event.throw(roll))
             elif ruling and event.data.type == "rewind.action_revised":
                 ruling.note(msgspec.convert(_whole(row.body).data, ActionRevised))
         yield found + await _rerolls(log, ended)
@@ -94,22 +101,24 @@ async def throws(log: VisibleLog, sitting: int | None) -> AsyncIterator[list[Thr
 async def _rerolls(log: VisibleLog, rulings: Sequence[_Ruling]) -> list[Throw]:
     """A ruling's dice count for whoever made the action that got them, or for its GM if the viewer can't see who."""
     targets = await log.among([target for ruling in rulings for target in ruling.shares])
-    owners = {row.seq: _event(row.body).actor for row in targets}
+    owners = {row.seq: _event(row.body) for row in targets}
     found: list[Throw] = []
     for ruling in rulings:
         for target, share in ruling.shares.items():
             told = (line.data for line in ruling.revisions[target].after.events) if target in ruling.revisions else ()
-            found += _by_kind(owners.get(target, ruling.gm), share.source, Counter(share.dice), told)
+            owner = owners.get(target, ruling.event)
+            found += _by_kind(replace(ruling.event.throw(share), member=owner.actor, character=owner.character), told)
     return found
 
 
-def _by_kind(member: str, source: Source, dice: Counter[Die], told: Iterable[object]) -> Iterator[Throw]:
+def _by_kind(throw: Throw, told: Iterable[object]) -> Iterator[Throw]:
     """Parts the Fudge dice from the others. `told` is the `data` of the action's events."""
     terms = (term for data in told for term in _terms(data) if _FUDGE_TERM.match(term.notation))
+    dice = Counter(throw.dice)
     fudge = dice & Counter(Die(die.sides, die.face) for term in terms for die in term.dice)
     for some, are_fudge in ((dice - fudge, False), (fudge, True)):
         if some:
-            yield Throw(member, source, list(some.elements()), are_fudge)
+            yield replace(throw, dice=list(some.elements()), are_fudge=are_fudge)
 
 
 def _terms(data: object) -> tuple[RolledTerm, ...]:

@@ -1,35 +1,38 @@
-// The tests of all dice together, and a chart of the faces for each member and die.
+// The Dice tab: who rolled how well, whether it was more than luck, and a chart for each member and die.
 
-import { blankOption, fill, h, option, tag } from "../ui/dom.js";
+import { Choices } from "../statistics/choices.js";
+import { eveningsCard, rollersCard, rollersOf, whoRolledBest } from "../statistics/d20s.js";
+import { faceChart } from "../statistics/faces.js";
+import { findingInWords, luckTag, SOURCES } from "../statistics/luck.js";
+import { blankOption, h, option, refill } from "../ui/dom.js";
 import { live } from "../ui/live.js";
 import { count, listed, number } from "../ui/words.js";
 
 /** @import { Table } from "#page" */
-
-/** @typedef {Api.DieStatistics | Api.PooledStatistics} Tested */
-
-const SOURCES = { server: "Rolled by the server", table: "Rolled by hand" };
-const MOST_BARS = 20;
-const UNUSUAL_BELOW = 0.01;
-const FUDGE_FACES = ["−", "0", "+"];
 
 /** @param {Table} table */
 export function statisticsPanel(table) {
   const view = h("div.stack", h("p.empty", "Counting the dice…"));
   /** @type {HTMLSelectElement} */
   const sittings = h("select", { "aria-label": "Dice of", onchange: () => readAgain() }, blankOption("All sittings"));
+  const choices = new Choices(draw);
+  /** @type {Api.DiceStatistics} */
+  let dice;
+
+  function draw() {
+    const nothing = sittings.value ? "No dice fell in that sitting." : "No dice have fallen yet.";
+    refill(view, dice.overall ? sections(table, choices, dice, dice.overall) : h("p.empty", nothing));
+  }
+
   const readAgain = live(table, view, {
     read: async () => ({
-      dice: await table.api.get("/dice-stats", { sitting: Number(sittings.value) || undefined }),
+      statistics: await table.api.get("/dice-stats", { sitting: Number(sittings.value) || undefined }),
       members: table.session.members, // so that a new name is drawn too
     }),
-    draw: ({ dice }) =>
-      fill(
-        view,
-        dice.overall
-          ? [together(table, dice, dice.overall), bySource(table, dice.items)]
-          : h("p.empty", sittings.value ? "No dice fell in that sitting." : "No dice have fallen yet."),
-      ),
+    draw({ statistics }) {
+      dice = statistics;
+      draw();
+    },
   });
   table.watch(() => {
     while (sittings.length <= table.session.sitting)
@@ -39,101 +42,71 @@ export function statisticsPanel(table) {
     sittings.value = String(sitting);
     readAgain();
   });
-  const about =
-    "Every die that you may see, voided rolls included. A reroll counts for the roll's owner. The dashed line is what fair dice give on average. About 1 verdict in 100 calls fair dice unusual.";
-  return [h("header", h("div.spread", h("h2", "How the dice fell"), sittings), h("p.hint", about)), view];
+  const method = h("a", { href: "web/statistics/method.html", target: "_blank" }, "How this is worked out");
+  const about = h("p.hint", "Every die that you may see, kept or not. ", method);
+  return [h("header", h("div.spread", h("h2", "How the dice fell"), sittings), about), view];
 }
 
-/** @param {Table} table @param {Api.DiceStatistics} statistics @param {Api.PooledStatistics} overall */
-function together(table, { members = [], sources = [] }, overall) {
+/** @param {Table} table @param {Choices} choices @param {Api.DiceStatistics} dice @param {Api.PooledStatistics} overall */
+function sections(table, choices, dice, overall) {
+  const rest = [allDice(table, dice, overall), charts(table, choices, dice)];
+  const { d20 } = dice;
+  if (!d20) return [h("div.card.luck-summary", h("p", wasItLuck(table, dice, overall, []))), rest];
+
+  const rollers = rollersOf(table, d20);
+  const { everybody, members, characters } = rollers;
+  const luck = wasItLuck(table, dice, overall, [everybody, ...members]);
+  return [
+    h("div.card.luck-summary", h("p", whoRolledBest(everybody, members)), h("p", luck)),
+    rollersCard(table, choices, "Players", members, d20.members_left_out),
+    rollersCard(table, choices, "Characters", characters, d20.characters_left_out),
+    eveningsCard(table, choices, d20, rollers),
+    rest,
+  ];
+}
+
+/**
+ * Characters are marked only in their own list, since among a hundred monsters luck alone would mark one.
+ * @param {Table} table @param {Api.DiceStatistics} dice @param {Api.PooledStatistics} overall
+ * @param {import("../statistics/d20s.js").Roller[]} rollers
+ */
+function wasItLuck(table, { members = [] }, overall, rollers) {
+  const names = new Set([
+    ...members.filter((each) => each.finding).map((each) => table.memberName(String(each.member))),
+    ...rollers.filter((each) => each.id && each.finding).map((each) => each.name),
+  ]);
+  const caution = "That is no proof: luck alone earns this mark about 1 time in 100.";
+  if (names.size > 0) return `The dice of ${listed([...names])} may be more than luck. ${caution}`;
+  if (overall.finding || rollers.some((each) => each.finding))
+    return `Taken together, the dice may be more than luck. ${caution}`;
+  if (overall.rolls_needed)
+    return `It is too soon to tell whether it is more than luck. That takes ${count(overall.rolls_needed, "more roll")}.`;
+  return "On the whole it is just luck: fair dice often fall like this.";
+}
+
+/** @param {Table} table @param {Api.DiceStatistics} dice @param {Api.PooledStatistics} overall */
+function allDice(table, { members = [], sources = [] }, overall) {
   /** @param {Api.PooledStatistics} pool */
   const nameOf = ({ member, source }) => (member ? table.memberName(member) : source ? SOURCES[source] : "Everybody");
-  members.sort((a, b) => nameOf(a).localeCompare(nameOf(b)));
-  const rows = [overall, ...(sources.length > 1 ? sources : []), ...members].map((pool) => {
-    const isOff = pool.tests.some((test) => test.of === "mean" && test.p_value < UNUSUAL_BELOW);
-    const way = isOff ? `, running ${pool.lean > 0 ? "high" : "low"}` : "";
-    const about = h("p.hint", `${count(pool.rolls, "roll")}${way}. ${inWords(pool)}`);
-    return h("li", h("div", h("p.spread", h("strong", nameOf(pool)), verdict(pool)), about));
+  const byName = members.toSorted((a, b) => nameOf(a).localeCompare(nameOf(b)));
+  const rows = [overall, ...(sources.length > 1 ? sources : []), ...byName].map((pool) => {
+    const about = h("p.hint", `${count(pool.rolls, "roll")}. ${findingInWords(table, pool)}`);
+    return h("li", h("div", h("p.spread", h("strong", nameOf(pool)), luckTag(pool)), about));
   });
-  return h("div.card", h("h3", "All dice together"), h("ul.rows", rows));
+  return h("div.card", h("h3", "Dice of every size"), h("ul.rows", rows));
 }
 
-/** @param {Table} table @param {Api.DieStatistics[]} items */
-function bySource(table, items) {
-  items.sort((a, b) => table.memberName(a.member).localeCompare(table.memberName(b.member)) || a.sides - b.sides);
-  return Object.entries(SOURCES).map(([source, title]) => {
-    const charts = items.filter((item) => item.source === source).map((item) => chart(table, item));
-    return charts.length > 0 && [h("h3", title), h("div.charts", charts)];
-  });
-}
-
-/** @param {Table} table @param {Api.DieStatistics} die */
-function chart(table, die) {
-  const bars = barsOf(die);
-  const top = Math.max(...bars.flatMap((bar) => [bar.rolls, bar.expected]));
-  const drawn = bars.map(({ caption, faces, rolls, expected }) =>
-    h(
-      "div",
-      { title: `${faces}: ${count(rolls, "time")}`, "--height": rolls / top, "--expected": expected / top },
-      h("i"),
-      h("span", caption),
-    ),
+/** @param {Table} table @param {Choices} choices @param {Api.DiceStatistics} dice */
+function charts(table, choices, { items, items_left_out = 0 }) {
+  const [shown, more] = choices.shorten(
+    "charts",
+    items.toSorted((a, b) => b.rolls - a.rolls),
   );
-  const barsInWords = bars.map(({ faces, rolls }) => `${faces} fell ${count(rolls, "time")}`).join(", ");
-  const shift = die.die === "dF" ? 2 : 0; // its faces are drawn as 1 to 3
-  const mean = `mean ${(die.mean - shift).toFixed(2).replace("-", "−")} (fair: ${die.expected_mean - shift})`;
-  return h(
-    "figure.card",
-    h("figcaption", h("strong", `${table.memberName(die.member)} · ${die.die}`), verdict(die)),
-    h("div.bars", { role: "img", "aria-label": barsInWords }, drawn),
-    h("p.hint", `${count(die.rolls, "roll")}, ${mean}. ${inWords(die)}`),
-  );
-}
-
-/**
- * What was tested, what came of it, and what is lacking.
- * @param {Tested} dice
- */
-function inWords({ tests = [], chance = 1, rolls_needed }) {
-  const tested = `Tested ${listed(tests.map((test) => `the ${test.of}`))}`;
-  const [worst] = tests.toSorted((a, b) => a.p_value - b.p_value);
-  const where = chance < UNUSUAL_BELOW ? `, in the ${worst.of},` : "";
-  return [
-    worst && `${tested}: fair dice stray this far${where} ${howOften(chance)}.`,
-    rolls_needed && chance >= UNUSUAL_BELOW && `An answer needs ${count(rolls_needed, "more roll")}.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
-}
-
-/** @param {number} chance */
-function howOften(chance) {
-  if (chance > 0.5) return "more often than not";
-  if (chance >= UNUSUAL_BELOW) return `about ${Math.round(chance * 100)}% of the time`;
-  if (chance < 1e-6) return "less than once in a million";
-  return `about once in ${number(Number((1 / chance).toPrecision(2)))}`;
-}
-
-/** @param {Tested} dice */
-function verdict({ verdict, chance = 1, rolls_needed }) {
-  const [short] = verdict.split(":");
-  return tag(short, chance < UNUSUAL_BELOW ? "mixed" : !rolls_needed && "good");
-}
-
-/**
- * A die with many sides gets a bar for each range of faces.
- * @param {Api.DieStatistics} die
- */
-function barsOf({ die, sides, counts, rolls }) {
-  const width = Math.ceil(sides / MOST_BARS);
-  const bars = Array.from({ length: Math.ceil(sides / width) }, (_, place) => {
-    const first = place * width + 1;
-    const last = Math.min(first + width - 1, sides);
-    const isLabelled = width === 1 || place % 5 === 0;
-    const name = die === "dF" ? FUDGE_FACES[place] : first;
-    const faces = first === last ? name : `${first} to ${last}`;
-    return { caption: isLabelled && name, faces, rolls: 0, expected: (rolls * (last - first + 1)) / sides };
+  shown.sort((a, b) => table.memberName(a.member).localeCompare(table.memberName(b.member)) || a.sides - b.sides);
+  const bySource = Object.entries(SOURCES).map(([source, title]) => {
+    const drawn = shown.filter((item) => item.source === source).map((item) => faceChart(table, item));
+    return drawn.length > 0 && [h("h3", title), h("div.charts", drawn)];
   });
-  for (const [face, times] of Object.entries(counts)) bars[Math.floor((Number(face) - 1) / width)].rolls += times;
-  return bars;
+  const leftOut = items_left_out > 0 && ` There was no room for ${number(items_left_out)} more charts.`;
+  return [bySource, h("p.hint", "The dashed line is what fair dice give on average.", leftOut), more];
 }
