@@ -46,15 +46,18 @@ function linkTo({ action, status }) {
 }
 
 /**
- * A blind roller may dispute their roll too, but its formula is not for them to read.
+ * A blind roller may dispute their roll too, but a hidden formula is not for them to read.
  * @param {HTMLElement} element
  */
 function disputable(element) {
   const message = game.messages.get(element.dataset.messageId ?? "");
   if (!message || !(message.isContentVisible || message.isAuthor)) return [];
-  const choices = rollsOf(message).map(({ id, roll }, place) => ({
+  const choices = rollsOf(message).map(({ id, roll, isForGms }, place) => ({
     id,
-    words: message.isContentVisible ? `${roll.formula} = ${roll.total}` : `Roll ${place + 1}`,
+    words:
+      message.isContentVisible && (!isForGms || game.user.isGM)
+        ? `${roll.formula} = ${roll.total}`
+        : `Roll ${place + 1}`,
   }));
   return choices.filter(({ id }) => !["void", "refused"].includes(loggedOf(message)[id]?.status));
 }

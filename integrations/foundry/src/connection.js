@@ -41,7 +41,7 @@ export async function connect() {
     proved = { ...given, session };
     elect();
     ui.notifications.info(`Rollbook is connected to ${session.name}.`);
-    if (hitPointsPath() && game.actors.size > 0 && !game.actors.some((actor) => !!hitPointsOf(actor))) {
+    if (hitPointsPath() && game.actors.size > 0 && !game.actors.some((actor) => !!hitPointsOf(actor, "health"))) {
       ui.notifications.warn(`Rollbook finds no hit points at ${hitPointsPath()}. Give their path in its settings.`);
     }
   } catch (error) {

@@ -1,7 +1,7 @@
 // What has yet to be logged. All of it is in the world itself, so it outlasts any browser, and needs no GM to be there.
 // A roll waits in its chat message. Any other deed waits among its user's flags, which only they and GMs can write.
 
-import { hitPointsOf, pathsIn, whoIs } from "./actors.js";
+import { hitPointsOf, POOLS, pathsIn, whoIs } from "./actors.js";
 import { takeCause } from "./causes.js";
 import { latestInChat, loggedOf, mark, rollsOf } from "./rolls.js";
 import { ID, place } from "./settings.js";
@@ -60,7 +60,7 @@ export function keepJournal({ isKeeper, wake }) {
     wake();
   }
 
-  Hooks.on("createChatMessage", (message) => message.isRoll && wake());
+  Hooks.on("createChatMessage", (message) => unlogged(message).length > 0 && wake());
   Hooks.on("updateChatMessage", (message) => {
     settled.delete(message);
     if (unlogged(message).length > 0) wake();
@@ -73,17 +73,25 @@ export function keepJournal({ isKeeper, wake }) {
   // Only the client that asks for an update sees the actor as they were before it.
   Hooks.on("preUpdateActor", (actor, /** @type {object} */ changes, /** @type {Stamped & object} */ options) => {
     const cause = takeCause(changes);
-    const from = hitPointsOf(actor)?.value;
-    if (!place() || !actor.id || actor.pack || from === undefined || options.rollbook === false) return;
-    options.rollbook = { ...options.rollbook, [actor.id]: { id: foundry.utils.randomID(), from, cause } };
+    if (!place() || !actor.id || actor.pack || options.rollbook === false) return;
+    const stamps = POOLS.flatMap((pool) => {
+      const from = hitPointsOf(actor, pool)?.value;
+      return from === undefined ? [] : [{ id: foundry.utils.randomID(), pool, from, cause }];
+    });
+    options.rollbook = { ...options.rollbook, [actor.id]: stamps };
   });
 
   Hooks.on("updateActor", (actor, /** @type {object} */ changed, /** @type {Stamped & object} */ options, doer) => {
-    const [hasValue, hasMax] = Object.values(pathsIn(actor)).map((path) => foundry.utils.hasProperty(changed, path));
-    if (options.rollbook === false || !(hasValue || hasMax)) return;
-    const [stamp, to] = [options.rollbook?.[actor.id ?? ""], hitPointsOf(actor)];
-    if (!hasValue || !stamp || !to || to.value === stamp.from) return wake();
-    const at = Math.max(options.modifiedTime ?? 0, latestInChat() + 1); // never before its cause
-    witness({ kind: "change", ...stamp, at, who: whoIs(actor), to }, game.users.get(doer), doer);
+    if (options.rollbook === false) return;
+    for (const pool of POOLS) {
+      const paths = Object.values(pathsIn(actor, pool));
+      const [hasValue, hasMax] = paths.map((path) => !!path && foundry.utils.hasProperty(changed, path));
+      const stamp = options.rollbook?.[actor.id ?? ""]?.find((each) => each.pool === pool);
+      const to = hitPointsOf(actor, pool);
+      if (hasValue && stamp && to && to.value !== stamp.from) {
+        const at = Math.max(options.modifiedTime ?? 0, latestInChat() + 1); // never before its cause
+        witness({ kind: "change", ...stamp, at, who: whoIs(actor), to }, game.users.get(doer), doer);
+      } else if (hasValue || hasMax) wake();
+    }
   });
 }

@@ -4,7 +4,9 @@ import { Outbox, Problem } from "../../client/index.js";
 
 /** @import * as Api from "../../client/api.js" */
 /** @import { Seat } from "../../client/index.js" */
+/** @import { Pool } from "./types.js" */
 
+export const TEMPORARY_TRACK = "temp hp";
 const PREFIX = "foundry:";
 /** These refuse everything alike for now, and say nothing about one deed. */
 const HOLD_UPS = ["unauthenticated", "forbidden", "session_closed", "system_not_installed"];
@@ -58,11 +60,12 @@ export class Log {
   }
 
   /**
-   * The track that is the token bar.
-   * @param {{ sheet?: unknown }} [character]
+   * The track that holds a pool. That of health is the token bar.
+   * @param {Pool} pool @param {{ sheet?: unknown }} [character]
    */
-  healthTrack(character) {
-    const name = /** @type {Api.GenericOptions} */ (this.session.options).health ?? "hp";
+  track(pool, character) {
+    const { health = "hp" } = /** @type {Api.GenericOptions} */ (this.session.options);
+    const name = pool === "health" ? health : TEMPORARY_TRACK;
     const tracks = /** @type {Api.GenericSheet | undefined} */ (character?.sheet)?.tracks;
     return { name, track: tracks?.find((each) => each.name.toLowerCase() === name.toLowerCase()) };
   }

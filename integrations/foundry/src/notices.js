@@ -1,7 +1,7 @@
 // From the log to the chat: rulings, new results and disputes.
 
 import { foundryId } from "./log.js";
-import { mark, messageOf } from "./rolls.js";
+import { mark, messageOf, rollsOf } from "./rolls.js";
 import { userOf } from "./roster.js";
 import { ID } from "./settings.js";
 import { paragraphs } from "./text.js";
@@ -59,6 +59,7 @@ function readersOf(log, { visibility, private_to, actor }) {
  */
 function readersOfWhisper(message) {
   if (!message?.whisper.length) return undefined;
+  if (rollsOf(message).some(({ isForGms }) => isForGms)) return gms();
   const { whisper, blind, author } = message;
   return game.users.filter((user) => user.isGM || whisper.includes(user.id) || (user === author && !blind));
 }

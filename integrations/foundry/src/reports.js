@@ -5,7 +5,7 @@ import { crossOff } from "./journal.js";
 import { externalId, refusal } from "./log.js";
 import { gms, notify } from "./notices.js";
 import { characterFor, memberFor } from "./roster.js";
-import { refitting, routeFor } from "./tracks.js";
+import { refitting, routeFor, trackField } from "./tracks.js";
 
 /** @import * as Api from "../../client/api.js" */
 /** @import { Log } from "./log.js" */
@@ -49,23 +49,46 @@ async function sendRoll(log, { id, who, roll }, acting) {
 }
 
 /** @param {Log} log @param {Changed} deed @param {Acting} acting */
-async function sendChange(log, { id, who, from, to, cause }, acting) {
+async function sendChange(log, { id, who, pool = "health", from, to, cause }, acting) {
   const character = await characterFor(log, who, acting);
   if (!character) throw new Problem({ detail: `It has no character for ${who.name}.` });
-  const refit = refitting(log, character, from, to);
+  const refit = refitting(log, character, pool, from, to);
   if (refit) {
     await log.outbox
       .post("/generic/sheet-changes", { ...refit, external_id: externalId(`${id}-track`) })
       .catch(refusal);
   }
 
-  const roll = cause ? await log.find(cause, { onBehalfOf: acting.member }) : undefined;
-  const fields = {
-    character: character.id,
-    ...amountFrom(Math.abs(to.value - from), roll),
-    external_id: externalId(id),
+  const onBehalfOf = acting.member;
+  const found = await Promise.all((cause?.split(" ") ?? []).map((roll) => log.find(roll, { onBehalfOf })));
+  const parts = partsOf(Math.abs(to.value - from), found);
+  /** @param {object} part @param {string} partId */
+  const post = (part, partId) => {
+    const fields = { character: character.id, ...trackField(pool), ...part, external_id: externalId(partId) };
+    return log.outbox.post(routeFor(from, to.value), fields, { onBehalfOf });
   };
-  return log.outbox.post(routeFor(from, to.value), fields, { onBehalfOf: acting.member });
+  // The last part has the deed's own id, so the deed counts as logged only once all are.
+  for (const [place, part] of parts.slice(0, -1).entries()) {
+    if (!(await log.find(`${id}-${place}`))) await post(part, `${id}-${place}`);
+  }
+  return post(parts[parts.length - 1], id);
+}
+
+/**
+ * An amount as one part for each roll that it comes from, so that a ruling on a roll reaches that roll's part alone.
+ * @param {number} amount @param {(Api.Event | undefined)[]} found
+ */
+function partsOf(amount, found) {
+  const rolls = found.filter((roll) => roll !== undefined);
+  const totals = rolls.map(({ data }) => (data.type === "dice.reported" ? Math.max(data.total, 0) : 0));
+  let [sumLeft, amountLeft] = [totals.reduce((sum, total) => sum + total, 0), amount];
+  if (sumLeft === 0) return [amountFrom(amount, rolls[0])];
+  return rolls.flatMap((roll, place) => {
+    const share = totals[place] && Math.round((amountLeft * totals[place]) / sumLeft);
+    sumLeft -= totals[place];
+    amountLeft -= share;
+    return share ? [amountFrom(share, roll)] : [];
+  });
 }
 
 /**

@@ -1,6 +1,7 @@
 // The rolls in a chat message, as Rollbook takes them.
 
 import { speakerOf } from "./actors.js";
+import { hidesDetails, hidesPart } from "./hiding.js";
 import { ID, place } from "./settings.js";
 import { clipped, plainText } from "./text.js";
 
@@ -43,18 +44,54 @@ export const mark = async (id, logged) => messageOf(id)?.setFlag(ID, "logged", {
  * @returns {Rolled[]}
  */
 export function rollsOf(message) {
-  if (!message.isRoll || !isOfSession(message) || isToSelf(message)) return [];
-  const visibility = message.blind ? "gm" : message.whisper.length > 0 ? "private" : "public";
-  const [at, who, label] = [createdAt(message), speakerOf(message), clipped(plainText(message.flavor)) || undefined];
-  const results = message.rolls.map((roll) => ({ ...diceOf(roll), total: roll.total ?? 0 }));
-  const digests = results.map(digest);
-  return results.map((result, place) => {
+  if (!isOfSession(message) || isToSelf(message)) return [];
+  const rolls = [...message.rolls.map((roll) => ({ roll, isHidden: false })), ...inlineRollsOf(message)];
+  if (rolls.length === 0) return [];
+  const sentTo = message.blind ? "gm" : message.whisper.length > 0 ? "private" : "public";
+  const { who, isUnnamed } = speakerOf(message);
+  const digests = rolls.map(({ roll }) => digestOf(roll));
+  return rolls.map(({ roll, isHidden }, place) => {
     const equalsBefore = digests.slice(0, place).filter((each) => each === digests[place]).length;
-    const formula = clipped(message.rolls[place].formula, LONGEST_FORMULA);
-    const id = `${message.id}-${digests[place]}-${equalsBefore}`;
-    return { kind: "roll", id, at, who, roll: { formula, ...result, label, visibility } };
+    const isForGms = isHidden || hidesDetails(message, roll);
+    const visibility = isForGms ? "gm" : sentTo;
+    const isNameless = isUnnamed && visibility === "public"; // a flavor often holds the name too
+    const label = (!isNameless && clipped(plainText(message.flavor))) || undefined;
+    return {
+      kind: "roll",
+      id: `${message.id}-${digests[place]}-${equalsBefore}`,
+      at: createdAt(message),
+      who: isNameless ? undefined : who,
+      isForGms,
+      roll: { formula: formulaOf(roll), ...diceOf(roll), total: roll.total ?? 0, label, visibility },
+    };
   });
 }
+
+/**
+ * The rolls such as `[[1d6]]`, which Foundry makes once and writes into the content. Those that only show a roll of
+ * the message again, or that have no dice, are left out.
+ * @param {ChatMessage.Implementation} message
+ */
+function inlineRollsOf(message) {
+  if (!message.content?.includes("data-roll=")) return [];
+  const own = message.rolls.map(digestOf);
+  const links = new DOMParser().parseFromString(message.content, "text/html").querySelectorAll(".inline-result");
+  return [...links].flatMap((link) => {
+    try {
+      const roll = Roll.fromJSON(unescape(link.getAttribute("data-roll") ?? ""));
+      const isNew = diceOf(roll).dice.length > 0 && !own.includes(digestOf(roll));
+      return isNew ? [{ roll, isHidden: hidesPart(message, link) }] : [];
+    } catch {
+      return []; // anybody can type such a link
+    }
+  });
+}
+
+/**
+ * The `formula` of pf2e's damage is text for display, so that goes by the formula that Foundry stores.
+ * @param {Roll} roll
+ */
+const formulaOf = (roll) => clipped("instances" in roll ? roll.toJSON().formula : roll.formula, LONGEST_FORMULA);
 
 /** @param {Roll} roll */
 function diceOf(roll) {
@@ -69,10 +106,14 @@ function diceOf(roll) {
   return missing ? { dice, note: `Rollbook can't hold ${missing} of this roll's ${all.length} dice.` } : { dice };
 }
 
-/** @param {object} value */
-function digest(value) {
+/**
+ * The importer of chats works out the same, so that neither logs a roll that the other has.
+ * @param {Roll} roll
+ */
+function digestOf(roll) {
+  const text = JSON.stringify({ ...diceOf(roll), total: roll.total ?? 0 });
   let hash = 0;
-  for (const character of JSON.stringify(value)) hash = (Math.imul(hash, 31) + character.charCodeAt(0)) >>> 0;
+  for (const character of text) hash = (Math.imul(hash, 31) + character.charCodeAt(0)) >>> 0;
   return hash.toString(36);
 }
 

@@ -1,14 +1,14 @@
 // Makes members and characters as they first appear, and brings them in line with Foundry whenever they act.
 
-import { actorAt, hitPointsOf, whoIs } from "./actors.js";
+import { actorAt, hitPointsOf, POOLS, whoIs } from "./actors.js";
 import { pending } from "./journal.js";
 import { externalId, foundryId, refusal } from "./log.js";
 import { clipped } from "./text.js";
-import { boundsFor } from "./tracks.js";
+import { boundsFor, needsTrack } from "./tracks.js";
 
 /** @import * as Api from "../../client/api.js" */
 /** @import { Log } from "./log.js" */
-/** @import { Who } from "./types.js" */
+/** @import { Pool, Who } from "./types.js" */
 /** @typedef {Pick<Api.GenericCreate, "name" | "secret" | "owner" | "shows">} Wanted */
 
 /** @param {Log} log @param {string} member */
@@ -48,8 +48,15 @@ export async function characterFor(log, noted, { user, member, rollsOpenly }) {
   const secret = who.secret && !player;
   // A character has one owner in Rollbook, so one whom players share goes to whoever acts for them.
   const owner = secret ? null : player ? member : (character?.owner ?? (await ownerOf(log, model)));
+  // The players learn a secret character's name, and any new one, only from a roll that shows it.
+  const knownAs = rollsOpenly ? noted.name : character?.shows !== "nothing" && character?.name;
   /** @type {Wanted} */
-  const wanted = { name: who.name, secret, owner, ...(secret && rollsOpenly && { shows: "rolls" }) };
+  const wanted = {
+    name: (secret && knownAs) || who.name,
+    secret,
+    owner,
+    ...(secret && rollsOpenly && { shows: "rolls" }),
+  };
 
   if (!character) return create(log, who.uuid, wanted);
   const changes = differences({ ...wanted, retired: false }, character);
@@ -61,8 +68,11 @@ export async function characterFor(log, noted, { user, member, rollsOpenly }) {
 async function create(log, uuid, wanted) {
   let life = 0;
   while ((await log.find(uuid, { life }))?.status === "void") life++;
-  const start = startingHitPoints(uuid);
-  const tracks = start ? [{ name: log.healthTrack().name, current: start.value, ...boundsFor(start) }] : [];
+  const tracks = POOLS.toReversed().flatMap((pool) => {
+    const start = startingHitPoints(uuid, pool);
+    if (!start || !needsTrack(pool, start.value)) return [];
+    return [{ name: log.track(pool).name, current: start.value, ...boundsFor(start) }];
+  });
   const shows = wanted.secret ? "nothing" : "name"; // an ambusher's blind roll must not announce them
   const external_id = externalId(uuid, life);
   await log.outbox.post("/generic/characters", { shows, ...wanted, tracks, external_id }).catch(refusal);
@@ -79,13 +89,14 @@ function ownerOf(log, actor) {
 
 /**
  * What an actor had before the changes that are still to be logged.
- * @param {string} uuid
+ * @param {string} uuid @param {Pool} pool
  */
-function startingHitPoints(uuid) {
+function startingHitPoints(uuid, pool) {
   for (const { deed } of pending()) {
-    if (deed.kind === "change" && deed.who.uuid === uuid) return { value: deed.from, max: deed.to.max };
+    if (deed.kind !== "change" || deed.who.uuid !== uuid || (deed.pool ?? "health") !== pool) continue;
+    return { value: deed.from, max: deed.to.max };
   }
-  return hitPointsOf(actorAt(uuid));
+  return hitPointsOf(actorAt(uuid), pool);
 }
 
 /**

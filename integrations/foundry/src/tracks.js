@@ -1,11 +1,12 @@
-// Keeps a character's health track and their actor's hit points equal.
+// Keeps a character's tracks equal to their actor's hit points and temporary hit points.
 
-import { actorAt, hitPointsOf, setHitPoints } from "./actors.js";
-import { externalId, foundryId } from "./log.js";
+import { actorAt, hitPointsOf, POOLS, setHitPoints } from "./actors.js";
+import { externalId, foundryId, TEMPORARY_TRACK } from "./log.js";
 
 /** @import * as Api from "../../client/api.js" */
 /** @import { Log } from "./log.js" */
-/** @import { HitPoints } from "./types.js" */
+/** @import { HitPoints, Pool } from "./types.js" */
+/** @typedef {{ uuid: string, atFirst?: { sheet?: unknown } }} Moved */
 
 const UNSEEN = "Foundry's hit points changed while the module was not watching.";
 
@@ -18,45 +19,53 @@ export const boundsFor = ({ value, max }, ...others) => ({
   max: max === null ? null : Math.max(max, value, ...others),
 });
 
+/** Temporary hit points get a track only once there are any. @param {Pool} pool @param {number[]} values */
+export const needsTrack = (pool, ...values) => pool === "health" || values.some((value) => value !== 0);
+
 /**
  * The sheet change that a move needs first, if any.
- * @param {Log} log @param {Api.CharacterView} character @param {number} from @param {HitPoints} to
+ * @param {Log} log @param {Api.CharacterView} character @param {Pool} pool @param {number} from @param {HitPoints} to
  */
-export function refitting(log, character, from, to) {
-  const { name, track } = log.healthTrack(character);
+export function refitting(log, character, pool, from, to) {
+  const { name, track } = log.track(pool, character);
   const { min, max } = boundsFor(to, from, track?.current ?? from);
-  if (track?.min === min && (track.max ?? null) === max) return undefined;
+  if (track ? track.min === min && (track.max ?? null) === max : !needsTrack(pool, from, to.value)) return undefined;
   return { character: character.id, tracks: [{ name, min, max, ...(!track && { current: from }) }] };
 }
 
 /** @param {number} from @param {number} to */
 export const routeFor = (from, to) => (to < from ? "/generic/wounds" : "/generic/heals");
 
+/** The field that names a move's track. The health track needs none. @param {Pool} pool */
+export const trackField = (pool) => (pool === "temporary" ? { track: TEMPORARY_TRACK } : {});
+
 /**
- * The actor whose health an event from Rollbook's side has changed, if any.
+ * The actor whose hit points an event from Rollbook's side may have changed, if any.
  * Going back past an actor's first appearance voids their character, so what they had before that comes with it.
- * @param {Log} log @param {Api.Event} event @returns {{ uuid: string, atFirst?: number } | undefined}
+ * @param {Log} log @param {Api.Event} event @returns {Moved | undefined}
  */
 export function movedBy(log, { data, command, health, character }) {
   if (data.type === "rewind.action_revised" && data.after.status === "void") {
     const made = data.before.events[0]?.data;
-    if (made?.type !== "character.created") return undefined;
-    return { uuid: foundryId(made), atFirst: log.healthTrack(made).track?.current };
+    return made?.type === "character.created" ? { uuid: foundryId(made), atFirst: made } : undefined;
   }
-  const isFromRollbook = command ? !foundryId(command) : data.type === "rewind.character_revised";
-  if (!health || !isFromRollbook) return undefined;
-  return { uuid: foundryId(log.session.characters.find(({ id }) => id === character)) };
+  const movesTrack = !!health || ("track" in data && data.track === TEMPORARY_TRACK);
+  const isMoved = command ? movesTrack && !foundryId(command) : data.type === "rewind.character_revised";
+  return isMoved ? { uuid: foundryId(log.session.characters.find(({ id }) => id === character)) } : undefined;
 }
 
 /**
  * Gives an actor the hit points that the log has for them.
- * @param {Log} log @param {{ uuid: string, atFirst?: number }} moved
+ * @param {Log} log @param {Moved} moved
  */
 export async function carryBack(log, { uuid, atFirst }) {
-  const actor = actorAt(uuid);
-  const logged = log.healthTrack(log.character(uuid)).track?.current ?? atFirst;
-  const hitPoints = hitPointsOf(actor);
-  if (actor && hitPoints && logged !== undefined && logged !== hitPoints.value) await setHitPoints(actor, logged);
+  const [actor, character] = [actorAt(uuid), log.character(uuid) ?? atFirst];
+  if (!actor || !character) return;
+  for (const pool of POOLS) {
+    const logged = log.track(pool, character).track?.current ?? (pool === "temporary" ? 0 : undefined);
+    const hitPoints = hitPointsOf(actor, pool);
+    if (hitPoints && logged !== undefined && logged !== hitPoints.value) await setHitPoints(actor, pool, logged);
+  }
 }
 
 /**
@@ -68,13 +77,15 @@ export async function catchUp(log) {
   const { hash } = log.session.head;
   const [external_id, unmoved] = [externalId(hash), { ifMatch: hash }];
   for (const [uuid, character] of new Map(log.session.characters.map((each) => [foundryId(each), each]))) {
-    const hitPoints = hitPointsOf(actorAt(uuid));
-    if (!hitPoints || character.retired) continue;
-    const logged = log.healthTrack(character).track?.current ?? hitPoints.value;
-    const refit = refitting(log, character, logged, hitPoints);
-    if (refit) return log.outbox.post("/generic/sheet-changes", { ...refit, external_id }, unmoved);
-    const amount = Math.abs(hitPoints.value - logged);
-    const move = { character: character.id, amount, note: UNSEEN, external_id };
-    if (amount) return log.outbox.post(routeFor(logged, hitPoints.value), move, unmoved);
+    for (const pool of POOLS) {
+      const hitPoints = hitPointsOf(actorAt(uuid), pool);
+      if (!hitPoints || character.retired) continue;
+      const logged = log.track(pool, character).track?.current ?? hitPoints.value;
+      const refit = refitting(log, character, pool, logged, hitPoints);
+      if (refit) return log.outbox.post("/generic/sheet-changes", { ...refit, external_id }, unmoved);
+      const amount = Math.abs(hitPoints.value - logged);
+      const move = { character: character.id, ...trackField(pool), amount, note: UNSEEN, external_id };
+      if (amount) return log.outbox.post(routeFor(logged, hitPoints.value), move, unmoved);
+    }
   }
 }

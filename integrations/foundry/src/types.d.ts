@@ -2,6 +2,9 @@
 
 import type * as Api from "../../client/api.js";
 
+/** An actor's hit points proper, or the temporary ones that are lost first. */
+export type Pool = "health" | "temporary";
+
 export interface HitPoints {
   value: number;
   max: number | null;
@@ -23,6 +26,8 @@ interface Done {
 export interface Rolled extends Done {
   kind: "roll";
   who?: Who;
+  /** Whether a system or a module hides it, or its details, from players who get its message. */
+  isForGms?: boolean;
   roll: Pick<Api.ReportRoll, "formula" | "dice" | "total" | "label" | "visibility" | "note">;
 }
 
@@ -31,7 +36,9 @@ export interface Changed extends Done {
   who: Who;
   from: number;
   to: HitPoints;
-  /** The id of the damage roll. */
+  /** Health, unless it says otherwise. */
+  pool?: Pool;
+  /** The ids of the damage rolls, with spaces between. */
   cause?: string;
 }
 
@@ -68,7 +75,7 @@ export interface Place {
 
 /** An update's options reach every client, and carry these by actor. `false` marks the module's own update. */
 export interface Stamped {
-  rollbook?: Record<string, Pick<Changed, "id" | "from" | "cause">> | false;
+  rollbook?: Record<string, Pick<Changed, "id" | "pool" | "from" | "cause">[]> | false;
   modifiedTime?: number;
 }
 

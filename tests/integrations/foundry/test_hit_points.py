@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.integrations.foundry.worlds import GOBLIN, HP, ILSE, OGRE, actor, d20, die, member, moves, rolled
+from tests.integrations.foundry.worlds import GOBLIN, HP, ILSE, OGRE, TEMP, actor, d20, die, member, moves, rolled
 
 DAMAGE = rolled("1d8", 6, die(8, 6))
 
@@ -67,7 +67,7 @@ def test_in_any_system_a_button_in_a_rolls_message_gives_the_cause(gm, world, mi
 
     another = f"ChatMessage.create({{ rolls: [{json.dumps(d20(1))}] }})"
     content = [
-        button("Both", f"{hit(OGRE, 24)}.then(() => {hit(GOBLIN, 1)})"),
+        f"<p data-roll-index='0'>{button('Both', f'{hit(OGRE, 24)}.then(() => {hit(GOBLIN, 1)})')}</p>",
         f"<p data-roll-index='1'>{button('Splash', hit(OGRE, 22))}</p>",
         button("Roll again", f"{another}.then(() => {hit(OGRE, 21)})"),
         button("Idle", ""),
@@ -180,3 +180,43 @@ def test_a_change_that_nobody_saw_is_made_up_for(gm, world, mira):
     world.open("mira")
     world.until(lambda: moves(gm), [-9])
     assert "not watching" in wounds(gm)[0]["command"]["note"]
+
+
+def test_a_wound_follows_the_sum_of_its_damage_rolls(gm, world, mira):
+    message = mira.roll(d20(15), DAMAGE, rolled("1d4", 4, die(4, 4)))
+    mira.apply_damage(OGRE, 10, message)
+    mira.apply_damage(ILSE, 5, message)
+    world.settle(gm)
+    _, slashing, fire = gm.events(type="dice.reported")
+
+    gm.rewind("void", fire)
+    mira.has(OGRE, 24)
+    mira.has(ILSE, 17)
+    gm.rewind("reroll", slashing, faces=[1])
+    mira.has(OGRE, 29)
+
+
+def test_rewinding_a_heal_asks_for_no_concentration_save(gm, world, mira):
+    mira.update(ILSE, {HP: 10})
+    mira.update(ILSE, {HP: 18})
+    world.settle(gm)
+    gm.rewind("void", gm.events(type="generic.healed")[0])
+    mira.has(ILSE, 10)
+    world.settle(gm)
+    mira.has(ILSE, 1, "concentrationSaves")  # for the wound
+
+
+def test_temporary_hit_points_have_a_track_of_their_own_and_come_back(gm, world, mira):
+    mira.update(ILSE, {TEMP: 4})
+    message = mira.roll(DAMAGE)
+    mira.apply_damage(ILSE, 6, message)
+    world.settle(gm)
+    assert [each["text"] for each in wounds(gm)] == ["Ilse loses 4 temp hp", "Ilse loses 2 hp"]
+
+    gm.rewind("void", mira.action_of(message))
+    mira.has(ILSE, 4, TEMP)
+    mira.has(ILSE, 20)
+    gm.rewind("void", gm.events(type="generic.healed")[0])
+    mira.has(ILSE, 0, TEMP)
+    gm.play("heals", character="ilse", track="temp hp", amount=3)
+    mira.has(ILSE, 3, TEMP)

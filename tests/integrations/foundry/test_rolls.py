@@ -3,7 +3,19 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.integrations.foundry.worlds import GOBLIN, ILSE, OGRE, actor, d20, die, member, rolled, totals
+from tests.integrations.foundry.worlds import (
+    GOBLIN,
+    ILSE,
+    OGRE,
+    actor,
+    d20,
+    die,
+    inline,
+    member,
+    pf2e_damage,
+    rolled,
+    totals,
+)
 
 SHAPES = [
     (rolled("2d20kh + 3", 20, die(20, 4, 17), {"class": "OperatorTerm"}), [(20, 4), (20, 17)], "agrees"),
@@ -17,6 +29,8 @@ SHAPES = [
         "agrees",
     ),
     (rolled("(1d8 + 1) * 2", 8, {"class": "NumericTerm"}, dice=[die(8, 3)]), [(8, 3)], "agrees"),
+    (rolled("2d20adv + 5", 22, die(20, 4, 17, kind="D20Die")), [(20, 4), (20, 17)], "agrees"),
+    (pf2e_damage(7), [(6, 3), (6, 5)], "agrees"),
     (rolled("7 / 2", 3.5), [], "agrees"),
     (rolled("2dq", 1, die(6, 6, 2, kind="QuestDie")), [(6, 6), (6, 2)], "unread"),
     (rolled("1d6", 9, die(6, 2)), [(6, 2)], "differs"),
@@ -100,7 +114,7 @@ def test_an_actor_whom_no_player_owns_is_secret_and_unknown_until_they_roll_open
     mira.action_of(mira.roll(d20(1), by=OGRE, mode="blindroll"))
     assert (bo.get()["characters"], totals(bo)) == ([], [])
 
-    mira.roll(d20(2), by=OGRE)
+    mira.roll(d20(2), speaker={"actor": "ogre", "alias": "Beggar"})
     mira.action_of(mira.roll(d20(3), by=GOBLIN))
     assert [(each["name"], "sheet" in each) for each in bo.get()["characters"]] == [("Beggar", False), ("Snag", False)]
     assert totals(bo) == [2, 3]
@@ -144,3 +158,11 @@ def test_a_refused_roll_is_told_of_and_holds_up_no_other(gm, mira, ada):
     expect(mira.chat.filter(has_text="Rollbook refused a roll by Ada.")).to_have_count(1)
     expect(ada.chat).to_have_count(2)
     assert totals(gm) == [2]
+
+
+def test_inline_rolls_are_logged_once_if_they_have_dice(gm, mira, ada):
+    damage = rolled("1d6", 4, die(6, 4))
+    content = f"{inline(d20(7))} for <b>{inline(damage)}</b>, {inline(rolled('2 + 3', 5))} <a class='inline-result'>"
+    ada.roll(d20(7), content=content)
+    ada.action_of(ada.roll(content=inline(d20(9))))
+    assert totals(member(gm, "Ada")) == [7, 4, 9]

@@ -1,7 +1,9 @@
 """A world in the stand-in for Foundry, and its users' clients."""
 
+import json
 import time
 from types import SimpleNamespace
+from urllib.parse import quote
 
 from playwright.sync_api import expect
 
@@ -10,12 +12,13 @@ from tests.clients.javascript.tabs import PATIENCE_SECONDS
 expect.set_options(timeout=1000 * PATIENCE_SECONDS)
 
 ILSE, OGRE, GOBLIN = "Actor.ilse", "Actor.ogre", "Scene.cave.Token.first.Actor.goblin"
-HP = "system.attributes.hp.value"
+HP, TEMP = "system.attributes.hp.value", "system.attributes.hp.temp"
+OWNER_HOVER, ALWAYS = 20, 50  # to whom a token shows its name
 
 
 def actor(name, hp, *owners, is_linked=True, **more):
-    system = {"attributes": {"hp": {"value": hp, "max": hp}}}
-    token = {"name": name, "actorLink": is_linked}
+    system = {"attributes": {"hp": {"value": hp, "max": hp, "temp": None}}}
+    token = {"name": name, "actorLink": is_linked, "displayName": ALWAYS}
     return {"name": name, "owners": owners, "prototypeToken": token, "system": system} | more
 
 
@@ -31,6 +34,23 @@ def d20(face):
     return rolled("1d20", face, die(20, face))
 
 
+def pf2e_damage(total, **options):
+    """`1d6 + 4` slashing on a 3, and `1d6` persistent fire on a 5."""
+    plus_four = {"class": "ArithmeticExpression", "operator": "+", "operands": [die(6, 3), {"number": 4}]}
+    parts = [
+        rolled("(1d6 + 4)[slashing]", 7, {"class": "Grouping", "term": plus_four}, options={"flavor": "slashing"}),
+        rolled("1d6[persistent,fire]", 0, die(6, 5), options={"flavor": "persistent,fire"}),
+    ]
+    formulas, results = [each["formula"] for each in parts], [{"result": each, "active": True} for each in (7, 0)]
+    pool = {"class": "InstancePool", "terms": formulas, "rolls": parts, "results": results}
+    return rolled(f"{{{','.join(formulas)}}}", total, pool, options=options)
+
+
+def inline(roll):
+    """As Foundry writes `[[1d6]]` into a message."""
+    return f'<a class="inline-roll inline-result" data-roll="{quote(json.dumps(roll))}">{roll["total"]}</a>'
+
+
 def speaker(uuid):
     parts = uuid.split(".")
     return {kind.lower(): id_ for kind, id_ in zip(parts[::2], parts[1::2], strict=True)}
@@ -43,7 +63,7 @@ DOCUMENTS = {
     ILSE: actor("Ilse", 20, "ada"),
     OGRE: actor("Ogre", 30),
     "Actor.goblin": actor("Goblin", 7, is_linked=False),
-    GOBLIN: actor("Goblin", 7, token={"name": "Snag"}),
+    GOBLIN: actor("Goblin", 7, token={"name": "Snag", "displayName": ALWAYS}),
 }
 
 
@@ -102,6 +122,10 @@ class Client:
         for key, value in settings.items():
             key += "-barrow" * (key in ("server", "token"))
             self.run("await game.settings.set('rollbook', key, value)", key=key, value=value)
+
+    def has_setting(self, scope, key, value):
+        """Of a game system or another module."""
+        self.run("game.settings.register(scope, key, { default: value })", scope=scope, key=key, value=value)
 
     def connect(self, seat):
         self.set(server=seat.server.url, token=seat.token)

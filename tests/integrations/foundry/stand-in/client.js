@@ -84,6 +84,7 @@ const client = { user, browser, hear: (...news) => hear(...news) };
 Object.assign(globalThis, {
   Actor,
   ChatMessage,
+  Roll: terms.Roll,
   MODE,
   modeNamed,
   Hooks: { on, once: on, callAll },
@@ -119,7 +120,7 @@ Object.assign(globalThis, {
       getDesignatedUser: (test) => game.users.filter(test).sort((a, b) => b.role - a.role)[0] ?? null,
     }),
     scenes: {
-      get: (id) => ({ tokens: { has: (token) => collection(`Scene.${id}.Token.${token}`).size > 0 } }),
+      get: (id) => ({ tokens: { get: (token) => collection(`Scene.${id}.Token.${token}`).contents[0]?.token } }),
     },
     socket: { on, emit: (...packet) => server.relay(client, ...packet) },
     async ask(request) {

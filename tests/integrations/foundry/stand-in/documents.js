@@ -65,10 +65,21 @@ export class Actor extends Document {
     return user.isGM || this.owners.includes(user.id);
   }
 
+  /** As in dnd5e, any fall in hit points asks for a concentration save, unless the update says not to. */
+  async update(changes, options = {}) {
+    const before = this.system?.attributes?.hp.value;
+    const updated = await super.update(changes, options);
+    const isDamage = this.system?.attributes?.hp.value < before && options.dnd5e?.concentrationCheck !== false;
+    if (isDamage) this.concentrationSaves = (this.concentrationSaves ?? 0) + 1;
+    return updated;
+  }
+
   /** As dnd5e does it. */
   applyDamage(amount, options) {
-    const { value, max } = this.system.attributes.hp;
-    const updates = { "system.attributes.hp.value": Math.min(Math.max(value - amount, 0), max) };
+    const { value, max, temp } = this.system.attributes.hp;
+    const fromTemp = Math.min(temp ?? 0, Math.max(amount, 0));
+    const updates = { "system.attributes.hp.value": Math.min(Math.max(value - amount + fromTemp, 0), max) };
+    if (fromTemp) updates["system.attributes.hp.temp"] = temp - fromTemp;
     Hooks.callAll("dnd5e.preApplyDamage", this, amount, updates, options);
     return this.update(updates);
   }
@@ -105,6 +116,10 @@ export class ChatMessage extends Document {
 
   get rolls() {
     return this.source.rolls.map((roll) => new Roll(roll));
+  }
+
+  toObject() {
+    return { ...copy(this.source), _id: this.id, timestamp: this.source.timestamp ?? this._stats.createdTime };
   }
 
   get isRoll() {
