@@ -1,7 +1,10 @@
 # uv is installed into .tools, so that Python and make are all that a fresh machine needs.
-PYTHON ?= python3
 UV := .tools/bin/uv
 BIN := .venv/bin
+# The server runs on the newest Python, which is the quickest. Tests keep the one that .venv has. PYTHON=… overrides both.
+NEWEST_PYTHON = $(or $(PYTHON),$(shell sh newest-python.sh),python3)
+KEPT_PYTHON = $(or $(PYTHON),$(realpath $(BIN)/python),$(NEWEST_PYTHON))
+SERVERS_PACKAGES := sync --quiet --frozen --no-dev --inexact
 # The tests start hundreds of processes, and without cached bytecode each would compile every library again.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 HAS_NODE := $(and $(shell command -v node),$(shell command -v npm))
@@ -15,12 +18,13 @@ BUNDLED := $(shell find integrations service/rollbook/web \( -name node_modules 
 
 .PHONY: serve setup integrations test test-all lint lint-js openapi freeze bench
 
+# A Python may be too new for some dependency.
 serve: $(UV)
-	$(UV) sync --quiet --frozen --no-dev --inexact --python $(PYTHON)
+	$(UV) $(SERVERS_PACKAGES) --python "$(NEWEST_PYTHON)" || $(UV) $(SERVERS_PACKAGES) --python $(or $(PYTHON),python3)
 	exec $(BIN)/rollbook serve $(ARGS)
 
 setup: $(UV)
-	$(UV) sync --quiet --locked --inexact --python $(PYTHON)
+	$(UV) sync --quiet --locked --inexact --python "$(KEPT_PYTHON)"
 
 integrations: $(PLUG_INS:=/dist)
 
@@ -67,9 +71,9 @@ freeze: setup
 
 # Needs wrk. ARGS may name some of the parts, which docs/performance.md lists.
 bench: $(UV)
-	$(UV) sync --quiet --locked --inexact --group bench --python $(PYTHON)
+	$(UV) sync --quiet --locked --inexact --group bench --python "$(NEWEST_PYTHON)"
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 $(UV):
-	$(PYTHON) -m venv .tools
+	$(or $(PYTHON),python3) -m venv .tools
 	.tools/bin/pip install --quiet --disable-pip-version-check uv
