@@ -43,11 +43,11 @@ SURE_REQUESTS = 10  # of a member, however many the others have
 SHORT_BYTES = 16 * 1024  # of a body or a reply that always finds room
 BODY_BYTES_PER_SESSION = 8 * 1024**2
 READS_AT_ONCE = 4  # in a session; the others wait
-TURN_WAIT_SECONDS = 30
+READS_PER_MEMBER = 4  # being worked on or sent; the others wait
+READ_WAIT_SECONDS = 30
 LONG_READ_BYTES = 4 * 1024**2
 WAITING_LONG_READS = 8
 DOWNLOADS_PER_SESSION = 50
-UNSENT_BYTES_PER_MEMBER = 16 * 1024**2
 UNSENT_BYTES_PER_SESSION = 64 * 1024**2
 
 IMPORTS_AT_ONCE = 2

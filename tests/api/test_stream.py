@@ -190,6 +190,7 @@ def test_streams_end_when_their_session_is_erased(gm, server, twin):
         assert here.ends() == there.ends() == "finished"
 
 
+@pytest.mark.long
 def test_it_still_delivers_when_every_notification_is_lost(gm, server, another_server):
     with PostgresProxy(server.settings["database_url"], loses_notifications=True) as proxy:
         deaf = another_server({}, database_url=proxy.url)
@@ -198,6 +199,7 @@ def test_it_still_delivers_when_every_notification_is_lost(gm, server, another_s
             assert listener.events == gm.events()
 
 
+@pytest.mark.long
 def test_notifications_alone_deliver_too_and_come_back_after_their_connection_dies(database):
     never_polls = changed({"sessions.followers.POLL_SECONDS": NEVER_SECONDS, "store.wakeups.PING_SECONDS": 0.2})
     with Server(database_url=database) as writer, Server(database_url=database, env=never_polls) as reader:
@@ -210,6 +212,7 @@ def test_notifications_alone_deliver_too_and_come_back_after_their_connection_di
             assert listener.events == gm.events()
 
 
+@pytest.mark.long
 def test_a_quiet_stream_gets_comments_even_while_hidden_things_happen(gm, another_server):
     ada = gm.invite().at(another_server({"sessions.followers.HEARTBEAT_SECONDS": 0.2}))
     with Listener(ada) as listener:
@@ -220,6 +223,7 @@ def test_a_quiet_stream_gets_comments_even_while_hidden_things_happen(gm, anothe
         listener.hears(note(gm))
 
 
+@pytest.mark.long
 def test_a_reader_who_stalls_is_dropped_while_the_others_go_on(gm, another_server):
     impatient = another_server({"limits.STALLED_READER_SECONDS": 3})
     gm = gm.at(impatient)
@@ -282,6 +286,7 @@ def test_the_server_stops_without_waiting_for_its_streams(gm, another_server, ho
         assert listener.ends() == "finished"
 
 
+@pytest.mark.long
 def test_the_server_stops_without_waiting_for_a_stalled_reader(gm, another_server):
     patient = another_server(
         {"cli.workers.GRACE_SECONDS": NEVER_SECONDS, "limits.STALLED_READER_SECONDS": NEVER_SECONDS}

@@ -12,7 +12,7 @@ SMALL = {
     "limits.HELD_EVENTS_BYTES": 1024 * KIB,
     "limits.BODY_BYTES_PER_SESSION": 100 * KIB,
     "limits.DOWNLOADS_PER_SESSION": 2,
-    "limits.UNSENT_BYTES_PER_MEMBER": 100 * KIB,
+    "limits.READS_PER_MEMBER": 1,
     "limits.UNSENT_BYTES_PER_SESSION": 400 * KIB,
     "limits.REQUESTS_PER_SESSION": 20,
     "limits.WAITING_IMPORTS": 8,

@@ -92,9 +92,13 @@ def test_downloads_are_counted_and_a_member_who_takes_nothing_waits_alone(gm):
         with Listener(gm) as listener:  # though between them they have filled the session's room
             assert listener.hears(gm.post("/rolls", notation="d6")["action"]) and gm.get("/events", limit=1)
         assert is_busy(gm.request("GET", "/events")) and is_busy(ada.request("POST", "/notes", json={"text": "Hm."}))
+        with Listener(gm, after=0) as catching_up:
+            assert catching_up.ends() == "cut"
         assert not hers.done()
     assert hers.result()["id"] == ada.id
     assert eventually(lambda: gm.request("GET", "/transcript").status_code == 200)
+    with Listener(gm, after=0) as again:
+        assert again.hears(gm.get()["head"]["seq"]) == gm.events()
 
 
 def _answers_soon(seat):
@@ -128,7 +132,7 @@ def test_half_sent_bodies_count_against_their_session(gm, cramped):
     eventually(lambda: gm.request("POST", "/notes", json={"text": LONG_TEXT}).status_code == 201)
 
 
-def test_imports_wait_their_turn_and_leave_other_tables_their_disputes(gm, cramped):
+def test_imports_wait_in_line_and_leave_other_tables_their_disputes(gm, cramped):
     url, moving = cramped.settings["database_url"], open_session(cramped)
     archive, roll = moving.archive(), gm.post("/rolls", notation="d6")
     cramped.http.delete(moving.path, headers=OPERATOR).raise_for_status()

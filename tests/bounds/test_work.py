@@ -1,7 +1,7 @@
 """How much a request reads, judges and stores. It is counted in one process, and never timed."""
 
 import asyncio
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 import pytest
 
@@ -12,7 +12,7 @@ from rollbook.game.judge import Judgement
 from rollbook.sessions import writer
 from rollbook.sessions.callers import Bearer
 from rollbook.sessions.loaded import LEAST_BYTES
-from rollbook.sessions.quota import SessionQuota, Traffic
+from rollbook.sessions.quota import SessionQuota
 from rollbook.sessions.registry import SessionRegistry
 from rollbook.sessions.slots import RequestSlot
 from rollbook.store.database import Database
@@ -173,10 +173,15 @@ class Endless:
         return [{"body": bytes(limits.LONG_READ_BYTES + 1)}]
 
 
-def test_long_reads_go_one_at_a_time_and_leave_the_short_ones_their_turns():
+def slots(quota, count):
+    """Each of another member."""
+    return [RequestSlot(quota, f"member {nth}", Endless()) for nth in range(count)]
+
+
+def test_long_reads_go_one_at_a_time_and_leave_room_for_short_ones():
     async def run():
-        quota = SessionQuota(Traffic())
-        first, *waiting, too_many = (RequestSlot(quota, "gm", Endless()) for _ in range(limits.WAITING_LONG_READS + 2))
+        quota = SessionQuota()
+        first, *waiting, too_many = slots(quota, limits.WAITING_LONG_READS + 2)
         await first.fetch("")
         reads = [asyncio.create_task(slot.fetch("")) for slot in waiting]
         for _ in range(limits.READS_AT_ONCE):
@@ -193,49 +198,30 @@ def test_long_reads_go_one_at_a_time_and_leave_the_short_ones_their_turns():
     asyncio.run(run())
 
 
-@pytest.mark.parametrize("fails", [False, True])
-def test_waiting_for_postgres_is_not_counted_as_work(monkeypatch, fails):
-    clock, noted = [0], []
-    monkeypatch.setattr("rollbook.sessions.slots.perf_counter", lambda: clock[0])
-
-    class Slow(Endless):
-        async def fetch(self, query):
-            clock[0] += 100
-            if fails:
-                raise TimeoutError
-            return await super().fetch(query)
-
-    async def run():
-        quota = SessionQuota(Traffic())
-        quota.rests.note_work = noted.append
-        with suppress(TimeoutError), RequestSlot(quota, "gm", Slow()) as slot:
-            await slot.begin()
-            clock[0] += 1
-            await slot.fetch("")
-
-    asyncio.run(run())
-    assert sum(noted) == 1
-
-
 def test_a_session_works_on_only_a_few_requests_at_once():
     async def run():
-        quota = SessionQuota(Traffic())
-        turns = [RequestSlot(quota, "gm", Endless()) for _ in range(limits.READS_AT_ONCE + 1)]
-        beginning = [asyncio.create_task(slot.begin()) for slot in turns]
+        reads = slots(SessionQuota(), limits.READS_AT_ONCE + 1)
+        beginning = [asyncio.create_task(slot.begin()) for slot in reads]
         await asyncio.wait(beginning[:-1])
         assert not beginning[-1].done()
-        turns[0].end()
+        reads[0].stop_working()
         await beginning[-1]
 
     asyncio.run(run())
 
 
 def test_a_read_waits_only_so_long_for_its_member_to_take_earlier_replies(monkeypatch):
-    monkeypatch.setattr(limits, "TURN_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(limits, "READ_WAIT_SECONDS", 0.01)
 
     async def run():
-        quota = SessionQuota(Traffic())
-        with quota.sending("ada", limits.UNSENT_BYTES_PER_MEMBER), pytest.raises(Refusal, match="not being read"):
+        quota = SessionQuota()
+        for _ in range(limits.READS_PER_MEMBER):
+            await (unsent := RequestSlot(quota, "ada", Endless())).begin()
+            unsent.stop_working()
+        with pytest.raises(Refusal, match="not being read"):
             await RequestSlot(quota, "ada", Endless()).begin()
+        await RequestSlot(quota, "bo", Endless()).begin()
+        unsent.end()
+        await RequestSlot(quota, "ada", Endless()).begin()
 
     asyncio.run(run())

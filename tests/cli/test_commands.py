@@ -74,6 +74,7 @@ def test_an_export_says_so_when_it_has_to_make_a_key(server, table, place):
     assert result.returncode == 0 and "Signing with a new key" in result.stderr
 
 
+@pytest.mark.long
 def test_a_backup_of_a_running_server_restores_the_game_its_tokens_and_the_key(place):
     file = place / "backup.zip"
     with Server(data_dir=place / "old", signing_key=None) as old:

@@ -113,6 +113,7 @@ def impatient(server):
         yield running
 
 
+@pytest.mark.long
 def test_half_sent_requests_are_ended_and_a_stream_is_not(impatient):
     gm = open_session(impatient)
     with ExitStack() as stack:
@@ -133,6 +134,7 @@ def test_half_sent_requests_are_ended_and_a_stream_is_not(impatient):
         assert any(b"Still here." in line for line in stack.enter_context(stream.makefile("rb")))
 
 
+@pytest.mark.long
 def test_a_body_that_keeps_coming_gets_more_time(impatient):
     gm, part = open_session(impatient), b" " * limits.BODY_LEAST_BYTES
     with connect(impatient) as upload:
@@ -148,12 +150,14 @@ def with_open_files(server, ulimit):
     return Server("-c", command, ROLLBOOK, program="sh", database_url=server.settings["database_url"])
 
 
+@pytest.mark.long
 def test_the_soft_limit_of_open_files_is_raised(server):
     with with_open_files(server, "-Sn 128") as started:
         soft, hard = psutil.Process(started.process.pid).rlimit(psutil.RLIMIT_NOFILE)
     assert soft == min(hard, 65_536)
 
 
+@pytest.mark.long
 def test_with_few_open_files_streams_are_refused_before_they_lock_anybody_out(server):
     with with_open_files(server, "-n 128") as small:
         [most] = [line["streams_per_process"] for line in small.log_lines if line["event"] == "few_open_files"]

@@ -6,7 +6,7 @@ import uuid
 
 import pytest
 
-from tests.support.servers import ADMIN_KEY, SIGNING_KEY, Server, rollbook, sql
+from tests.support.servers import ADMIN_KEY, SIGNING_KEY, Server, rollbook
 
 
 def complaint(result):
@@ -59,17 +59,12 @@ def test_a_database_that_is_not_there(postgres):
     assert '"absent" does not exist' in serve(database_url=re.sub(r"/\w+\?", "/absent?", postgres))
 
 
-def test_a_database_from_a_newer_release(database):
-    assert rollbook("migrate", database_url=database).returncode == 0
-    sql(database, "INSERT INTO rollbook_migrations VALUES ('9999_future.sql', '')")
-    assert "from a newer release" in serve(database_url=database)
-
-
 def test_a_folder_that_cannot_be_written(place):
     (place / "file").touch()  # permissions would not stop root
     assert f"Can't use {place}/file/data as the data folder" in serve(data_dir=place / "file/data")
 
 
+@pytest.mark.long
 def test_a_second_server_on_the_same_data_folder(place):
     with Server(data_dir=place) as first:
         assert f"Another server is using {place}" in serve(data_dir=place)

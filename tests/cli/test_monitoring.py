@@ -36,6 +36,7 @@ def test_metrics_sum_the_requests_of_every_worker(workers):
         assert metric(workers, "rollbook_requests_total", operation="list_keys", status="200") == len(ids)
 
 
+@pytest.mark.long
 def test_open_streams_are_counted_and_a_killed_workers_are_not(workers):
     gm = open_session(workers)
     with ExitStack() as streams:

@@ -27,7 +27,7 @@ async def overtaken(gm, method, path, more, *, at_query):
     """Whether a request reached that query, before which the session is erased, and its status and body."""
     url, registries, queries = gm.server.settings["database_url"], [], count(1)
     edge = create_app(Settings(url, bytes(32), ADMIN_KEY), on_start=registries.append)
-    async with edge._app.litestar.lifespan(), Database(url) as eraser:
+    async with edge._app.lifespan(), Database(url) as eraser:
         database = registries[0].database
         fetch, was_erased, turn = database.fetch, False, asyncio.Lock()
 

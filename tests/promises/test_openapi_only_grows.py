@@ -1,4 +1,4 @@
-"""The promise to clients: a later release only adds to the API. Each release's document is frozen in its folder."""
+"""No route or field that a release documented is broken by accident. Each one's document is frozen in its folder."""
 
 import gzip
 import json

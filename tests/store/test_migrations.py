@@ -6,7 +6,7 @@ import pytest
 
 from rollbook.errors import SetupError
 from rollbook.store.migrations import Migration, migrate, shipped
-from tests.support.servers import Server, rollbook, sql
+from tests.support.servers import SIGNING_KEY, Server, rollbook, sql
 
 NAMES = [migration.name for migration in shipped()]
 
@@ -28,6 +28,7 @@ def test_of_four_at_once_one_applies_them(database):
     assert sorted(asyncio.run(race())) == [[], [], [], NAMES]
 
 
+@pytest.mark.long
 def test_four_servers_start_together_on_an_empty_database(database):
     with ExitStack() as stack:
         servers = [Server(database_url=database).start(wait=False) for _ in range(4)]
@@ -44,8 +45,9 @@ def test_an_edited_migration_is_noticed(database):
 
 def test_a_database_that_a_newer_release_has_migrated_is_refused(database):
     run(database, *shipped(), Migration("9999.sql", "CREATE TABLE maps (session_id uuid)"))
-    with pytest.raises(SetupError, match=r"newer release .it has 9999\.sql"):
-        run(database)
+    refused = rollbook("serve", port=0, signing_key=SIGNING_KEY, database_url=database)
+    assert refused.returncode == 1
+    assert refused.stderr == "rollbook: The database is from a newer release (it has 9999.sql): upgrade Rollbook.\n"
 
 
 def test_a_failure_leaves_the_database_as_it_was(database):

@@ -19,7 +19,7 @@ OPERATOR, ANYONE = "operator", "anyone"
 Outsider = Literal["anyone", "operator", "opener"]  # an opener is the operator, or anyone if there is none
 
 
-async def _count(service: Service, request: Request, caller: str | None = None) -> None:
+def _count(service: Service, request: Request, caller: str | None = None) -> None:
     """Counts a request against its caller's limit. One with no valid token counts by its address."""
     if limiter := service.limiter:
         limiter.take(caller or f"address {(request.scope['client'] or ['unknown'])[0][:64]}")
@@ -32,8 +32,12 @@ def session_id(request: Request) -> str:
     return text
 
 
-async def admit(service: Service, request: Request, who: Outsider) -> None:
-    await (_count(service, request) if who == "anyone" else _operator(service, request, or_anyone=who == "opener"))
+def admit(service: Service, request: Request, who: Outsider) -> None:
+    """Counts a request that takes no member's token, and refuses it unless it is from `who`."""
+    if who == "anyone":
+        _count(service, request)
+    else:
+        _require_operator(service, request, or_anyone=who == "opener")
 
 
 def opener(service: Service) -> str:
@@ -41,13 +45,13 @@ def opener(service: Service) -> str:
     return OPERATOR if service.admin_key else ANYONE
 
 
-async def _operator(service: Service, request: Request, *, or_anyone: bool) -> None:
+def _require_operator(service: Service, request: Request, *, or_anyone: bool) -> None:
     """With `or_anyone`, a server that has no operator key lets through callers on its machine; with `--open`, all."""
     key, given = service.admin_key, bearer(request)
     if key and given and hmac.compare_digest(given.encode("latin-1"), key.encode()):
-        await _count(service, request, OPERATOR)
+        _count(service, request, OPERATOR)
         return
-    await _count(service, request)
+    _count(service, request)
     if key and given and tokens.session_of(given):
         raise Refusal("This is for the server's operator; a member's token does not open it.", Code.forbidden)
     if key:
@@ -87,11 +91,10 @@ async def member(service: Service, request: Request, *, takes_ticket: bool = Fal
         session, grant = await _grant(service, request, query_fields(request).get("ticket") if takes_ticket else None)
     except Refusal as refusal:
         if refusal.code is not Code.unavailable:
-            await _count(service, request)
+            _count(service, request)
         raise
     request.scope["state"]["member"] = grant.member_id
-    if service.limiter:
-        await _count(service, request, f"token {grant.hash[:8].hex()}")
+    _count(service, request, f"token {grant.hash[:8].hex()}")
     return session, Bearer(grant, on_behalf_of(request))
 
 

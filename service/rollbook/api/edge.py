@@ -35,6 +35,8 @@ def _preflight(scope: Any) -> ASGIResponse:
 
 
 class Edge:
+    """The ASGI middleware around the whole app."""
+
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
         self._log = structlog.get_logger().bind()

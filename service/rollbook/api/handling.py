@@ -36,7 +36,9 @@ Check = Callable[[Service, Any], None]  # refuses a command by the server's sett
 
 
 @dataclass(frozen=True)
-class Plain:
+class PlainHandler:
+    """Handles a route that takes no member's token."""
+
     signature: Signature
     who: access.Outsider
     status: int
@@ -44,7 +46,7 @@ class Plain:
 
     async def handle(self, service: Service, request: Request) -> Response:
         if self.is_rate_limited or self.who != "anyone":
-            await access.admit(service, request, self.who)
+            access.admit(service, request, self.who)
         if self.who != "anyone" or self.signature.reply is OpenedSession:
             access.require_own_behalf(request)
         answer, headers = await self.signature.call(request, service=service), None
@@ -55,7 +57,9 @@ class Plain:
 
 
 @dataclass(frozen=True)
-class Read:
+class ReadHandler:
+    """Handles a member's read: checks the token and the role, then answers at the stored head, or with a 304."""
+
     signature: Signature
     roles: tuple[Role, ...]
     status: int
@@ -66,7 +70,7 @@ class Read:
         session, caller = await access.member(service, request, takes_ticket=self.takes_ticket)
         with service.sessions.slot(session, caller) as slot:
             if self.signature.body:
-                await request.body(slot.received)  # first, so that a slow sender holds no slot
+                await request.body(slot.received)  # first, so that a slow sender holds up no other read
             reader = await service.sessions.read(session, caller, slot)
             require_role(reader.member, self.roles)
             if not self.is_cacheable:
@@ -75,7 +79,7 @@ class Read:
             head, url = reader.log.head, (request.scope["path"], request.scope["query_string"])
             headers = {"etag": etag(head), "vary": "authorization, on-behalf-of", "cache-control": "private, no-cache"}
             is_held = holds_tag(request, head.hash)
-            if not (is_held and reader.was_answered(url)):  # else it is known to be no refusal
+            if not (is_held and reader.was_answered(url)):  # a 304 must not hide a refusal
                 answer = await self._answer(service, request, reader)
                 reader.note_answered(url)
             return response_of(None, 304, headers) if is_held else self._reply(answer, headers, slot)
@@ -93,7 +97,9 @@ class Read:
 
 
 @dataclass(frozen=True)
-class Act:
+class CommandHandler:
+    """Handles a command: checks the token, parses the body, has the session's writer commit it, and replies."""
+
     declaration: Declaration
     status: int
     check: Check | None = None

@@ -18,6 +18,7 @@ log = structlog.get_logger()
 
 
 def document(refusal: Refusal) -> dict[str, object]:
+    """The refusal as a problem document."""
     code = refusal.code
     # A detail may quote the caller, whose path or header need not be valid text.
     detail = refusal.detail.encode(errors="replace").decode()
@@ -35,6 +36,7 @@ def whole_reply(refusal: Refusal) -> bytes:
 
 
 def problem(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
+    """The response to any exception. Litestar calls it."""
     refusal = error if isinstance(error, Refusal) else _as_refusal(request, error)
     request.scope["state"]["code"] = refusal.code.name
     headers = dict(error.headers or {}) if isinstance(error, HTTPException) else {}
@@ -51,7 +53,7 @@ def _as_refusal(request: Request[Any, Any, Any], error: Exception) -> Refusal:
         case OSError(errno=errno.ENOSPC | errno.EDQUOT):
             return DiskFull()
         case HTTPException(status_code=404):
-            hint = " A rulebook that is not installed has none." * path.startswith("/v1/sessions/")
+            hint = " A rulebook that is not installed has none." if path.startswith("/v1/sessions/") else ""
             return Refusal(f"There is no route {path}. The routes are listed at /docs.{hint}", Code.not_found)
         case HTTPException(status_code=405):
             return Refusal(f"{path} does not take {request.method}.", Code.method_not_allowed)

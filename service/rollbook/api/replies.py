@@ -23,7 +23,7 @@ encode = msgspec.json.Encoder().encode
 
 
 class Reply(Struct, frozen=True):
-    """JSON, or no body."""
+    """A response with JSON, or with no body."""
 
     status: int
     headers: dict[str, str]
@@ -41,7 +41,7 @@ Response = Reply | ASGIResponse
 
 
 def response_of(answer: object, status: int, headers: dict[str, str] | None = None) -> Response:
-    """A handler gives a struct to be sent as JSON, or nothing, or a response of its own."""
+    """The response for what a handler gave: a struct to be sent as JSON, nothing, or a response of its own."""
     if not isinstance(answer, ASGIResponse):
         return Reply(status, headers or {}, b"" if answer is None else encode(answer))
     for name, value in (headers or {}).items():
@@ -54,45 +54,51 @@ def etag(head: Head) -> str:
 
 
 def in_slices(response: Response, slot: RequestSlot) -> ASGIApp:
-    """A long reply goes out as quickly as it is taken, counts against its session until then, and is cut if it stalls.
+    """The response, sent as quickly as its reader takes it. It counts against the session until then, and is cut if
+    the reader stalls.
 
     A reply that is cut is left unfinished, which is how HTTP tells the reader.
     """
-    if not isinstance(response, Streamed) and len(response.body) <= SLICE_BYTES:
+    is_stream = isinstance(response, Streamed)
+    if not is_stream and len(response.body) <= SLICE_BYTES:
         return response
+    slot.outlasts_handler = True
 
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_in_time(message: Any) -> None:
-            async with asyncio.timeout(limits.STALLED_READER_SECONDS):
-                await send(message)
-
-        async def send_slices(message: Any) -> None:
-            body, start = message.get("body", b""), 0
-            slot.end()
-            if not body and message.get("more_body"):
+        async def send_part(message: Any) -> None:
+            slot.stop_working()
+            if message["type"] == "http.response.start":
+                await _send_in_time(send, message)
                 return
-            with slot.quota.sending(slot.member, len(body)):
-                while len(body) - start > SLICE_BYTES:
-                    await send_in_time(message | {"body": body[start : start + SLICE_BYTES], "more_body": True})
-                    await asyncio.sleep(0)  # a quick reader never makes `send` wait
-                    start += SLICE_BYTES
-                await send_in_time(message | {"body": body[start:]} if start else message)
-
-        async def receive_at_door() -> Any:
-            if (message := await receive())["type"] == "http.disconnect":
-                await slot.quota.wait_for_stream_slot()
-            return message
+            if is_stream:
+                slot.require_room_for_reply(len(message["body"]))
+            with slot.quota.sending(slot.member, len(message["body"])):
+                await _send_slices(send, message)
+            slot.end()
 
         try:
-            if isinstance(response, Streamed):
-                await slot.quota.wait_for_stream_slot()
-            await response(scope, receive_at_door, send_slices)
+            await response(scope, receive, send_part)
         except* TimeoutError:
             scope["state"]["cut"] = "TimeoutError"
         finally:
             slot.end()
 
     return respond
+
+
+async def _send_slices(send: Send, message: Any) -> None:
+    body, start = message["body"], 0
+    while len(body) - start > SLICE_BYTES:
+        await _send_in_time(send, message | {"body": body[start : start + SLICE_BYTES], "more_body": True})
+        await asyncio.sleep(0)  # a quick reader never makes `send` wait
+        start += SLICE_BYTES
+    if body or not message.get("more_body"):
+        await _send_in_time(send, message | {"body": body[start:]})
+
+
+async def _send_in_time(send: Send, message: Any) -> None:
+    async with asyncio.timeout(limits.STALLED_READER_SECONDS):
+        await send(message)
 
 
 class Streamed(ASGIStreamingResponse):

@@ -25,7 +25,7 @@ _PATH_PREFIX = re.compile(r"(?:/[\w.~%-]+)+", re.ASCII)
 
 
 class Request:
-    """What a route of the API reads. Litestar's request and response together would be a tenth of an action's time."""
+    """A request's path parameters, headers and body. Litestar's own, with its response, costs a tenth of an action."""
 
     def __init__(self, scope: Any, receive: Any = None, most_bytes: int = limits.BODY_BYTES) -> None:
         self.scope, self._receive, self._most_bytes = scope, receive, most_bytes
@@ -37,7 +37,7 @@ class Request:
         self._bytes, self._has_more = 0, True
 
     async def next_part(self) -> bytes | None:
-        """Of the body, or None after its end."""
+        """The body's next bytes, or None after its end."""
         if not self._has_more:
             return None
         self._require_within_limit(int(self.headers.get("content-length", 0)))
@@ -49,7 +49,7 @@ class Request:
         return part
 
     async def body(self, count: Callable[[int], None] = lambda _: None) -> bytes:
-        """`count` is told the size of each part as it arrives."""
+        """The whole body. `count` is told the size of each part as it arrives."""
         while self._has_more and (part := await self.next_part()) is not None:
             count(len(part))
             self._body += part
@@ -66,7 +66,7 @@ def bearer(request: Request) -> str | None:
 
 
 def on_behalf_of(request: Request) -> str | None:
-    """Two of these name nobody, rather than the first."""
+    """The member in `On-Behalf-Of`. Two such headers name nobody, rather than the first."""
     if "on-behalf-of" not in request.headers:
         return None
     values = (value for name, value in request.scope["headers"] if name == b"on-behalf-of")
@@ -80,7 +80,7 @@ def path_prefix(request: Request) -> str:
 
 
 def entity_tags(request: Request, header: str) -> list[str] | None:
-    """None where the header is absent or matches anything."""
+    """The ETags in a header, or None where it is absent or matches anything."""
     value = request.headers.get(header, "*").strip()
     return None if value == "*" else _ENTITY_TAG.findall(value.replace("W/", ""))
 
@@ -100,7 +100,7 @@ def path_argument(request: Request, name: str, kind: type) -> str | int:
 
 
 def query_fields(request: Request) -> dict[str, str]:
-    """A parameter that is given twice reads as a list with commas, and an empty one as absent."""
+    """The query's parameters. One that is given twice reads as a list with commas, and an empty one as absent."""
     fields: dict[str, str] = {}
     query = request.scope["query_string"].decode("latin-1")
     for name, value in parse_qsl(query) if query else ():
@@ -112,7 +112,7 @@ def query_fields(request: Request) -> dict[str, str]:
 
 
 def _number(text: str) -> int | float:
-    """Lua and GDScript write 2 as 2.0, which JSON Schema counts as whole too."""
+    """A JSON number, as an int if it is whole. Lua and GDScript write 2 as 2.0."""
     return int(number) if (number := float(text)).is_integer() else number
 
 
@@ -139,7 +139,7 @@ async def body_fields(request: Request) -> Any:
 
 
 def _fault_of(body: bytes, error: Exception) -> str:
-    """Msgspec's words, except for a lone surrogate, which it may call truncated input."""
+    """What is wrong with the JSON: msgspec's words, except for a lone surrogate, which it may call truncated input."""
     try:
         if re.search(rb"\\u[dD]", body):
             json.dumps(json.loads(body.decode()), ensure_ascii=False).encode()
@@ -151,7 +151,7 @@ def _fault_of(body: bytes, error: Exception) -> str:
 
 
 def _make_totals_whole(value: object) -> None:
-    """Nothing stored may be a float, so a fractional `total` becomes a whole one with `exact` text beside it."""
+    """Makes each fractional `total` a whole one, with `exact` text beside it, since nothing stored may be a float."""
     if isinstance(value, dict) and isinstance(total := value.get("total"), float) and math.isfinite(total):
         value |= {"total": math.floor(total), "exact": f"{Decimal(repr(total)):f}"}
     for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
@@ -166,7 +166,7 @@ def _is_too_deep(value: object, depth: int = 1) -> bool:
 
 
 def idempotency_key(request: Request, content: object) -> IdempotencyKey | None:
-    """`content` is what the body says, so that spacing and the order of fields don't make it another request."""
+    """The request's key, if it has one. `content` is the parsed body, so spacing and order make no difference."""
     if (sent := request.headers.get("idempotency-key")) is None:
         return None
     quoted = _QUOTED.fullmatch(sent := sent.strip())

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 from litestar.types import ASGIApp
 
 from rollbook.api import access
-from rollbook.api.handling import Act, Check, Plain, Read
+from rollbook.api.handling import Check, CommandHandler, PlainHandler, ReadHandler
 from rollbook.api.replies import JSON
 from rollbook.api.requests import Request
 from rollbook.api.service import Service
@@ -28,6 +28,8 @@ Who = access.Outsider | tuple[Role, ...]
 
 @dataclass(frozen=True, kw_only=True)
 class Route:
+    """One operation of the API: what the document says of it, and the function that handles it."""
+
     name: str  # the operation id, which is as fixed as the path
     method: Method
     path: str
@@ -76,7 +78,7 @@ class Routes(list[Route]):
 
         def declare(handler: F) -> F:
             signature = Signature(handler)
-            handle = Plain(signature, who, status, is_rate_limited).handle
+            handle = PlainHandler(signature, who, status, is_rate_limited).handle
             self._add(handler, signature, method=method, path=path, who=who, status=status, handle=handle, **declared)
             return handler
 
@@ -96,12 +98,15 @@ class Routes(list[Route]):
     ) -> Callable[[F], F]:
         """A member's route that adds nothing to the log. Its handler may take a `reader`."""
         is_cacheable = is_cacheable and method == "GET" and not takes_ticket
-        headers += ("If-None-Match",) * is_cacheable + ("On-Behalf-Of",) * (status == 200)
+        if is_cacheable:
+            headers += ("If-None-Match",)
+        if status == 200:  # the others give a secret
+            headers += ("On-Behalf-Of",)
         declared |= {"headers": headers, "takes_ticket": takes_ticket}
 
         def declare(handler: F) -> F:
             signature = Signature(handler)
-            handle = Read(signature, who, status, takes_ticket, is_cacheable).handle
+            handle = ReadHandler(signature, who, status, takes_ticket, is_cacheable).handle
             where = {"method": method, "path": SESSION + path}
             self._add(handler, signature, who=who, status=status, handle=handle, **where, **declared)
             return handler
@@ -109,9 +114,13 @@ class Routes(list[Route]):
         return declare
 
     def command(self, declaration: Declaration) -> None:
+        """Adds the route of a declared command."""
         method: Any
         method, _, path = (declaration.route or "").partition(" ")
         status, action = 201 if method == "POST" else 200, declaration.action
+        headers: tuple[str, ...] = ("Idempotency-Key", "If-Match")
+        if not declaration.issues:
+            headers += ("On-Behalf-Of",)
         self.append(
             Route(
                 name=declaration.name,
@@ -120,11 +129,11 @@ class Routes(list[Route]):
                 tag=self.tag,
                 description=declaration.command.__doc__ or "",
                 who=declaration.roles,
-                handle=Act(declaration, status, self.checks.get(declaration.command)).handle,
+                handle=CommandHandler(declaration, status, self.checks.get(declaration.command)).handle,
                 status=status,
                 body=None if method == "DELETE" else declaration.command,
                 reply=get_annotations(declaration.reply)["return"] if declaration.reply else ActionReply,
-                headers=("Idempotency-Key", "If-Match", *("On-Behalf-Of",) * (not declaration.issues)),
+                headers=headers,
                 extensions={"x-system": declaration.system, "x-command": action.type}
                 if action and declaration.system
                 else {},

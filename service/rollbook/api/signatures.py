@@ -1,4 +1,4 @@
-"""A handler's signature is its contract: its annotations say what it is given, and what the document tells of it."""
+"""Reads a handler's annotations, which say what it is called with and what the OpenAPI document says of it."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any, get_type_hints
@@ -12,7 +12,7 @@ Handler = Callable[..., Awaitable[Any]]
 
 
 class Signature:
-    """A handler names what it wants: `query`, `body`, a parameter of its path, `request`, `service` or `reader`."""
+    """A handler's parameters: `query`, `body`, a parameter of its path, `request`, `service` or `reader`."""
 
     def __init__(self, handler: Handler) -> None:
         self._handler, self._wanted = handler, get_type_hints(handler)

@@ -69,7 +69,7 @@ class Connection(HttpToolsProtocol):
             )
 
     def _parse(self, data: bytes) -> bytes:
-        """Gives what must be parsed again."""
+        """Feeds the parser, and gives what must be parsed again."""
         self._head_bytes += len(data)
         try:
             self.parser.feed_data(data)
@@ -158,7 +158,7 @@ class Connection(HttpToolsProtocol):
         self._cut_if_stalled(0)
 
     def _cut_if_stalled(self, unsent_before: int) -> None:
-        """Closing waits until all is sent, so a reader who takes nothing would keep the server from stopping."""
+        """Cuts off a reader who takes nothing. Closing waits until all is sent, so they would hold up a stop."""
         unsent = self.transport.get_write_buffer_size()
         if unsent and unsent == unsent_before:
             self.transport.abort()

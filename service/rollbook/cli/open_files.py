@@ -28,5 +28,5 @@ def most_connections() -> int:
 
 
 def most_streams() -> int:
-    """A quarter of the connections is kept for requests that end."""
+    """How many streams a process may hold. A quarter of the connections is kept for requests that end."""
     return min(limits.STREAMS_PER_PROCESS, most_connections() * 3 // 4)

@@ -77,7 +77,7 @@ def run_server(
     webhook_allow: tuple[Network, ...],
     **flags: bool,
 ) -> None:
-    """`announce` gets the server's address once requests to it will be answered."""
+    """Migrates the database and serves. `announce` gets the server's address once requests to it will be answered."""
     _require_usable(admin_key)
     installed()  # a broken rulebook should fail here in one line, not in every worker
     # Leave through the `with` below, which stops the embedded Postgres. Uvicorn passes the signal on when it is done.

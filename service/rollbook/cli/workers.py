@@ -101,7 +101,7 @@ def _started(registry: SessionRegistry) -> None:
 
 
 def _stop_promptly(registry: SessionRegistry) -> None:
-    """Uvicorn waits for open replies before it stops, and a stream would never end by itself."""
+    """Has a signal end the streams. Uvicorn waits for open replies before it stops, and these would never end."""
     loop = asyncio.get_running_loop()
 
     def end_streams_then(uvicorns_handler: Any, *arguments: object) -> None:

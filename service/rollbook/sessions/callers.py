@@ -12,6 +12,8 @@ from rollbook.store.credentials import Grant
 
 
 class Actor(NamedTuple):
+    """The member in whose name a request acts."""
+
     member: Member
     via: Member | None = None  # the GM whose token asked on their behalf
 

@@ -65,6 +65,8 @@ class _Followed:
 
 
 class Followers:
+    """The open streams of this process, by session."""
+
     def __init__(self, database: Database, refreshed: Callable[[str], Awaitable[CachedState]]) -> None:
         self._database, self._refreshed = database, refreshed
         self._followed: dict[str, _Followed] = {}
@@ -126,7 +128,7 @@ class Followers:
         clock = asyncio.get_running_loop().time
         heartbeat, member = clock() + HEARTBEAT_SECONDS, caller.actor(seen.state).member
         while not followed.ended:
-            # Until the followed has looked again, it may hold events that a restore has taken away.
+            # Until it is refreshed, it may hold events that a restore has taken away.
             cached = followed.cached if followed.wakes_answered >= joined else seen
             if not _still_holds(caller, member, cached):
                 return
@@ -141,8 +143,8 @@ class Followers:
                         await followed.changed.wait()
                 continue
             is_live = cached is followed.cached and followed.newest and followed.newest[0].seq <= after + 1
-            if not slot.has_begun:
-                await slot.begin(is_long=not (is_live and followed.is_short))
+            if not (slot.is_working or (is_live and followed.is_short)):
+                await slot.begin()
                 continue  # the wait may have outlasted the token
             page = [row for row in followed.newest if row.seq > after] if is_live else await _page(slot, cached, after)
             after = page[-1].seq

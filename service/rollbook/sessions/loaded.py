@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import msgspec
 
 from rollbook import limits
-from rollbook.sessions.quota import SessionQuota, Traffic
+from rollbook.sessions.quota import SessionQuota
 from rollbook.sessions.writer import SessionWriter
 
 LEAST_BYTES = 1024  # for all that a session needs beside its state
-EVENTS_BETWEEN_WEIGHINGS = 20
+EVENTS_BETWEEN_MEASUREMENTS = 20
 
 
 @dataclass(slots=True)
@@ -20,35 +20,37 @@ class LoadedSession:
     writer: SessionWriter
     quota: SessionQuota
     bytes: int = 0
-    next_weighing: int = 0  # a `seq`
+    next_measurement: int = 0  # a `seq`
 
 
 class LoadedSessions:
+    """A cache of sessions. It measures each now and then, and drops the idle ones that were used longest ago."""
+
     def __init__(self) -> None:
         self._by_id: OrderedDict[str, LoadedSession] = OrderedDict()
-        self._bytes, self._traffic = 0, Traffic()
+        self._bytes = 0
 
     def get(self, session_id: str) -> LoadedSession | None:
         if session := self._by_id.get(session_id):
             self._by_id.move_to_end(session_id)
-            if (cached := session.writer.cache.current) and cached.tip.seq >= session.next_weighing:
-                session.next_weighing = cached.tip.seq + EVENTS_BETWEEN_WEIGHINGS
-                self._weigh(session, LEAST_BYTES + len(msgspec.json.encode(cached.state)))
+            if (cached := session.writer.cache.current) and cached.tip.seq >= session.next_measurement:
+                session.next_measurement = cached.tip.seq + EVENTS_BETWEEN_MEASUREMENTS
+                self._set_size(session, LEAST_BYTES + len(msgspec.json.encode(cached.state)))
         return session
 
     def add(self, writer: SessionWriter) -> LoadedSession:
-        session = self._by_id[writer.cache.session_id] = LoadedSession(writer, SessionQuota(self._traffic))
-        self._weigh(session, LEAST_BYTES)
+        session = self._by_id[writer.cache.session_id] = LoadedSession(writer, SessionQuota())
+        self._set_size(session, LEAST_BYTES)
         return session
 
-    def _weigh(self, session: LoadedSession, size: int) -> None:
+    def _set_size(self, session: LoadedSession, size: int) -> None:
         self._bytes += size - session.bytes
         session.bytes = size
         while self._bytes > limits.CACHE_BYTES and (idle := self._longest_idle(but=session)):
             self._bytes -= self._by_id.pop(idle).bytes
 
     def _longest_idle(self, but: LoadedSession) -> str | None:
-        # One that is writing stays, or its session could slot up twice in one shared commit.
+        # One that is writing stays, or its session could appear twice in one shared commit.
         idle = (
             id_ for id_, each in self._by_id.items() if not (each.writer.writing or each.quota.requests or each is but)
         )

@@ -28,7 +28,7 @@ from rollbook_schemas.views import SessionSummary
 
 
 class SessionRegistry:
-    """The way to any session."""
+    """The sessions of one process. Every command and read goes through it, and it loads a session when needed."""
 
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -76,7 +76,7 @@ class SessionRegistry:
         if (cached := cache.current) and cached.tip.hash == stored:
             return cached
         cached = await cache.refreshed()
-        self._loaded.get(session_id)  # which weighs it
+        self._loaded.get(session_id)  # which measures it
         return cached
 
     def slot(self, session_id: str, caller: Bearer) -> RequestSlot:
@@ -90,6 +90,7 @@ class SessionRegistry:
     async def act(
         self, session_id: str, caller: Caller, pending: PendingCommand, slot: RequestSlot | None = None
     ) -> Outcome:
+        """Has the session's writer commit the command. A retry gets the first answer again."""
         match answer := await self._session(session_id).writer.submit(pending, caller, slot):
             case Outcome():
                 return answer

@@ -4,7 +4,6 @@ import asyncio
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from time import perf_counter
 
 from rollbook.game.permissions import require_role
 from rollbook.game.state import State
@@ -29,6 +28,8 @@ _Key = tuple[str, bytes]
 
 @dataclass(slots=True)
 class _Waiting:
+    """A queued command, and the future that its caller waits on."""
+
     pending: PendingCommand
     caller: Caller
     slot: RequestSlot | None
@@ -94,7 +95,10 @@ class SessionWriter:
         self.writing = None
 
     def _next_batch(self) -> list[_Waiting]:
-        """Ends before a command that must see the others stored: one that looks back, or a retry of one of them."""
+        """The next commands to commit together.
+
+        It ends before one that must see the others stored: one that reads the log, or a retry of one of them.
+        """
         batch = [self._waiting.popleft()]
         names = batch[0].names if self._waiting else set()
         while self._waiting and len(batch) < COMMANDS_PER_BATCH and not batch[0].looks_back:
@@ -111,18 +115,18 @@ class SessionWriter:
         return await self._try_on_cache(batch) or await self._try_refreshed(batch) or await self._commit_locked(batch)
 
     async def _try_on_cache(self, batch: list[_Waiting]) -> Draft | None:
-        """Asks Postgres nothing beforehand: the append itself checks the head, the projections and the keys."""
+        """Decides on the cached state, with no query beforehand. The append itself checks the head and the keys."""
         if not (cached := self.cache.current):
             return None
         return await self._try_shared(await self._decide(self._database, cached, batch, receipts={}))
 
     async def _try_refreshed(self, batch: list[_Waiting]) -> Draft | None:
-        """Catches up with whatever another server has written."""
+        """Decides again after reading whatever another server has written."""
         sql, cached = self._database, await self.cache.refreshed()
         return await self._try_shared(await self._decide(sql, cached, batch, await self._receipts(sql, batch)))
 
     async def _commit_locked(self, batch: list[_Waiting]) -> Draft:
-        """Holds the head while it decides, and so can't lose."""
+        """Decides with the head locked, so that no other server can append first."""
         async with self._database.transaction() as sql:
             cached = await self.cache.locked(sql)
             draft = await self._decide(sql, cached, batch, await self._receipts(sql, batch))
@@ -140,18 +144,15 @@ class SessionWriter:
     async def _decide(
         self, sql: Sql, cached: CachedState, batch: list[_Waiting], receipts: Mapping[_Key, Receipt]
     ) -> Draft:
-        """Leaves in `batch` the commands that the draft had room for."""
-        draft, pace, began = Draft(sql, cached), Pace(), perf_counter()
+        """Decides the commands in order. Those that the draft has no room for go from `batch` back to the queue."""
+        draft, pace = Draft(sql, cached), Pace()
         for nth, waiting in enumerate(batch):
             if draft.bytes > BATCH_BYTES:
                 self._waiting.extendleft(reversed(batch[nth:]))
                 del batch[nth:]
                 break
             if nth:
-                if waiting.slot:
-                    await waiting.slot.rest_after(perf_counter() - began)
                 await pace.yield_to_loop()
-                began = perf_counter()
             try:
                 pending, caller = waiting.pending, waiting.caller
                 if waiting.slot:

@@ -15,7 +15,7 @@ hash-chained event, and a GM can rewind any of them without changing a stored by
 
 Open a session with `POST /v1/sessions`, and send the token that it gives as `Authorization: Bearer <token>`.
 Send an `Idempotency-Key` with each action, so that a retry never rolls twice. Errors are RFC 9457 problem
-documents with a stable `code`. Later releases only add to this API, so ignore fields and event types that you
+documents with a stable `code`. Later releases add to this API, so ignore fields and event types that you
 don't know."""
 
 
