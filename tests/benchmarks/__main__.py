@@ -10,6 +10,7 @@ from pathlib import Path
 from rollbook.embedded import EmbeddedPostgres
 from tests.benchmarks.bounds import bounds
 from tests.benchmarks.folding import folding
+from tests.benchmarks.many_characters import many_characters
 from tests.benchmarks.many_sessions import many_sessions
 from tests.benchmarks.reading import reading
 from tests.benchmarks.scaling import scaling
@@ -18,10 +19,8 @@ from tests.benchmarks.streams import streams
 from tests.benchmarks.throughput import throughput
 from tests.support.servers import sql
 
-PARTS = {
-    part.__name__: part
-    for part in (throughput, reading, folding, since_first_release, many_sessions, scaling, streams, bounds)
-}
+ALL = (throughput, reading, folding, since_first_release, many_sessions, many_characters, scaling, streams, bounds)
+PARTS = {part.__name__: part for part in ALL}
 
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"There is no benchmark {unknown.pop()}; there are {', '.join(PARTS)}.")

@@ -84,6 +84,7 @@ def heavy_rolls(server):
 
 def long_log(server):
     gm = long_session(server, LONG)
+    yield "a first read of a ledger after 100,000 events", [get(gm, f"/characters/{PARTY[0]}/ledger")], None
     yield "6 previews across 100,000 events", [rewind(gm, "void", OLDEST_ROLL, preview=True)] * 6, None
     both = [rewind(gm, "void", OLDEST_ROLL), rewind(gm, "back", OLDEST_ROLL, preview=True)]
     yield "a void, and a refused `back`, across them", both, None

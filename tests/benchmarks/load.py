@@ -23,7 +23,7 @@ def wrk(url, targets, body=None, *, keyed=False, seconds=SECONDS):
     options = ["-t1", f"-c{CONNECTIONS}", f"-d{seconds}s", "--timeout=10s", f"-s{Path(__file__).with_name('load.lua')}"]
     arguments = [
         json.dumps(body) if body else "",
-        uuid.uuid4().hex * keyed,
+        uuid.uuid4().hex if keyed else "",
         *(part for each in targets for part in each),
     ]
     output = subprocess.run(["wrk", *options, url, "--", *arguments], capture_output=True, text=True, check=True).stdout

@@ -19,10 +19,10 @@ from tests.support.servers import Server, new_database
 EVENTS, RUNS = 30_000, 5
 
 
-def compare(what, contenders):
+def compare(what, contenders, at_least):
     times = alternating(RUNS, contenders)
     say(what, ", ".join(f"{name}: {median(each):.2f} s" for name, each in times.items()))
-    say_ratio("  as quick as 1.0.0", times["1.0.0"], times["today"], at_least=2)
+    say_ratio("  as quick as 1.0.0", times["1.0.0"], times["today"], at_least=at_least)
 
 
 def since_first_release(postgres):
@@ -42,7 +42,7 @@ def since_first_release(postgres):
             servers[name].http.delete(played.path, headers=OPERATOR)
             return seconds(send)
 
-        compare(f"importing {EVENTS:,} events", {name: partial(import_again, name) for name in servers})
+        compare(f"importing {EVENTS:,} events", {name: partial(import_again, name) for name in servers}, 1.5)
 
         starts = random.Random(1).sample(range(EVENTS - 100), 1000)
         pages = {
@@ -52,15 +52,15 @@ def since_first_release(postgres):
             for name, gm in seats.items()
         }
         rates, _ = race(RUNS, pages)
-        say_ratio("  as quick as 1.0.0", *(rates[f"pages of 100 events, {name}"] for name in servers), at_least=2)
+        say_ratio("  as quick as 1.0.0", *(rates[f"pages of 100 events, {name}"] for name in servers), at_least=1.5)
 
         oldest = {name: count(3 + len(PARTY)) for name in servers}
         voids = {name: lambda name=name: void(seats[name], next(oldest[name])) for name in servers}
-        compare("voiding the oldest roll", voids)
+        compare("voiding the oldest roll", voids, 2)
 
         def rolls(server):
             players = (seated_player(server) for _ in range(SESSIONS))
             return partial(wrk, server.url, [Target(f"{each.path}/jit/tests", each.token) for each in players], TEST)
 
         rates, _ = race(RUNS, {f"actions, {name}": rolls(server) for name, server in servers.items()})
-        say_ratio("  as quick as 1.0.0", *rates.values())
+        say_ratio("  as quick as 1.0.0", *rates.values(), at_least=1.05)

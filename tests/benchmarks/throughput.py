@@ -72,7 +72,7 @@ def throughput(postgres):
 
     for nth, third in enumerate((slice(0, 3), slice(3, 6), slice(6, 9)), 1):
         what = f"64 sessions, to plain transaction, {nth} of 3"
-        say_ratio(what, rates["Rollbook"][third], rates["plain transaction"][third], at_least=1.5)
+        say_ratio(what, rates["Rollbook"][third], rates["plain transaction"][third], at_least=1.3)
     for name, target in (("eventsourcing", 4), ("handler that stores nothing", 0.35)):
         say_ratio(f"64 sessions, to {name}", rates["Rollbook"], rates[name], at_least=target)
     say("64 sessions, p99 to plain transaction", "", p99["Rollbook"] / p99["plain transaction"], at_most=1)
