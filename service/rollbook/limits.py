@@ -50,6 +50,11 @@ WAITING_LONG_READS = 8
 DOWNLOADS_PER_SESSION = 50
 UNSENT_BYTES_PER_SESSION = 64 * 1024**2
 
+CHAT_BYTES = 256 * 1024**2  # of a file or a store, and of all that is unpacked from a ZIP
+UPLOADED_CHAT_BYTES = 64 * 1024**2
+CHAT_MESSAGE_CHARACTERS = 512 * 1024  # of Roll20's, or in an upload
+CHAT_ROLLS = 200_000
+
 IMPORTS_AT_ONCE = 2
 WAITING_IMPORTS = 14
 CACHE_BYTES = 32 * 1024**2  # of the sessions' states as JSON

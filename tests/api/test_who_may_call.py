@@ -15,7 +15,7 @@ WHO = {
     r"GET /(health|ready|metrics|v1/systems|v1/keys)": EVERYBODY,
     r"POST /v1/(dice-checks|systems/jit/skill-quotes)": EVERYBODY,
     r"POST /v1/joins": EVERYBODY,
-    rf"(GET|POST) /v1/(sessions|archives)|DELETE {SESSION}": {"operator"},
+    rf"(GET|POST) /v1/(sessions|archives|chat-imports)|DELETE {SESSION}": {"operator"},
     rf"GET {SESSION}(?!/invitations|/webhooks).*|POST {SESSION}/stream-tickets": MEMBERS,
     rf"POST {SESSION}/(previews|rolls|reported-rolls|notes|generic/.*|disputes|\w+/characters)": PLAYERS,
     rf"PATCH {SESSION}/characters/.*": PLAYERS,
@@ -54,7 +54,7 @@ def test_every_route_admits_exactly_those_it_should(server, twin, table):
 
 
 def test_on_behalf_of_a_member_every_route_admits_only_what_it_would_admit_them_to(server, table):
-    gives_a_secret = r"POST .*/(members|token|stream-tickets|invitations|webhooks|sessions|archives|joins)"
+    gives_a_secret = r"POST .*/(members|token|stream-tickets|invitations|webhooks|sessions|archives|chat-imports|joins)"
     for operation in operations(server):
         route = f"{operation.method} {operation.template}"
         [admitted] = [who for pattern, who in WHO.items() if re.fullmatch(pattern, route)]

@@ -46,15 +46,25 @@ def is_session_id(text: str) -> bool:
 
 
 async def create(
-    registry: SessionRegistry, command: CreateSession, fields: dict[str, Any], caller: str, key: IdempotencyKey | None
+    registry: SessionRegistry,
+    command: CreateSession,
+    fields: dict[str, Any],
+    caller: str,
+    key: IdempotencyKey | None,
+    *,
+    fill: Callable[[Sql, CachedState], Awaitable[None]] | None = None,
 ) -> OpenedSession:
+    """Opens a session. `fill` may add actions to it in the same transaction."""
     pending = PendingCommand(create_session, command, fields, key=key)
 
     async def work(sql: Sql) -> Outcome:
         state = State(str(uuid.uuid4()), rulebook_named(command.system).id, table_dice=command.table_dice)
         start = CachedState(Tip(0, genesis(state.id), new_nonce()), state)
         await heads.create(sql, state.id, state.system, start.tip)
-        return await _with_new_gm(sql, start, pending, command.gm_name, caller)
+        opened = await _with_new_gm(sql, start, pending, command.gm_name, caller)
+        if fill:
+            await fill(sql, CachedState((await heads.read(sql, state.id)).tip, opened.today))
+        return opened
 
     return (await _once(registry, caller, pending, work)).opened_session()
 

@@ -1,0 +1,113 @@
+"""Reads a Foundry world's documents into a chat. What is hidden, and each id, is as the Foundry module has it."""
+
+import html
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from rollbook.chats.chat import (
+    ONLY_IN_HTML,
+    TALK,
+    UNREADABLE,
+    Chat,
+    ChatRoll,
+    User,
+    clipped,
+    list_in,
+    number_in,
+    object_in,
+    roll_ids,
+)
+from rollbook.chats.foundry_rolls import result_of
+from rollbook_schemas.fields import Visibility
+
+Document = dict[str, Any]
+
+ASSISTANT_GM = 3  # the lowest role that counts as a GM
+LONGEST_ID = 64
+
+_DICE_IN_HTML = re.compile(r"\b(dice-roll|dice-total|inline-result)\b")
+_TAG = re.compile(r"<[a-z!/]", re.IGNORECASE)
+
+
+class Message(NamedTuple):
+    """All that is kept of a message."""
+
+    rolls: list[ChatRoll]
+    left_out: list[str]
+
+
+def user_of(document: Document) -> tuple[str, User]:
+    is_gm = (number_in(document.get("role", document.get("permission"))) or 0) >= ASSISTANT_GM
+    return _id("User", document.get("_id")), User(clipped(document.get("name")) or "Unnamed user", is_gm)
+
+
+def setting_of(document: Document) -> str | None:
+    """What this setting hides from the players, if anything."""
+    key, value = document.get("key"), document.get("value")
+    if key == "midi-qol.ConfigSettings" and object_in(value).get("hideRollDetails", "none") != "none":
+        return "GMs' rolls"
+    return "names" if key == "pf2e.metagame_tokenSetsNameVisibility" and value in (True, "true") else None
+
+
+def message_of(document: Document) -> Message:
+    stored = [object_in(each) for each in list_in(document.get("rolls")) or filter(None, [document.get("roll")])]
+    if not stored:
+        return Message([], [ONLY_IN_HTML if _DICE_IN_HTML.search(str(document.get("content"))) else TALK])
+    time = number_in(document.get("timestamp")) or number_in(object_in(document.get("_stats")).get("createdTime"))
+    read = [(roll, result) for roll in stored if time and (result := result_of(roll))]
+    speaker = object_in(document.get("speaker"))
+    ids = roll_ids(f"foundry:{clipped(document.get('_id'), LONGEST_ID)}", (result for _, result in read))
+    rolls = [
+        ChatRoll(
+            id=id_,
+            milliseconds=int(time or 0),
+            user=_id("User", document.get("author") or document.get("user")),
+            actor=_id("Actor", speaker["actor"]) if clipped(speaker.get("actor")) else None,
+            alias=clipped(speaker.get("alias")),
+            result=result,
+            label=_label(document.get("flavor")),
+            visibility=_visibility(document, roll),
+        )
+        for id_, (roll, result) in zip(ids, read, strict=True)
+    ]
+    return Message(rolls, [UNREADABLE] * (len(stored) - len(read)))
+
+
+def _id(kind: str, id_: object) -> str:
+    return f"foundry:{kind}.{clipped(id_, LONGEST_ID)}"
+
+
+def _label(flavor: object) -> str | None:
+    """Flavor with tags gives none, since a game system may hide parts of that from the players."""
+    if not isinstance(flavor, str) or _TAG.search(flavor):
+        return None
+    return clipped(html.unescape(flavor)) or None
+
+
+def _visibility(message: Document, roll: Document) -> Visibility:
+    if message.get("blind") or object_in(roll.get("options")).get("showBreakdown") is False:  # that option is pf2e's
+        return "gm"
+    return "private" if message.get("whisper") else "public"
+
+
+def chat_of(
+    title: object, users: Iterable[tuple[str, User]], hidden: Iterable[str | None], messages: Iterable[Message]
+) -> Chat:
+    chat, hidden = Chat(clipped(title) or "A Foundry world", "foundry", dict(users)), set(hidden)
+    for message in messages:
+        chat.rolls += message.rolls
+        chat.left_out.update(message.left_out)
+    chat.rolls.sort(key=lambda roll: roll.milliseconds)
+    unknown = dict.fromkeys(roll.user for roll in chat.rolls if roll.user not in chat.users)
+    chat.users |= {id_: User(f"Unknown user {number}", is_known=False) for number, id_ in enumerate(unknown, 1)}
+
+    played = {roll.actor for roll in chat.rolls if chat.is_by_a_player(roll)}
+    for place, roll in enumerate(chat.rolls):
+        if "GMs' rolls" in hidden and not chat.is_by_a_player(roll):
+            chat.rolls[place] = replace(roll, visibility="gm")
+        elif "names" in hidden and roll.visibility == "public" and roll.actor and roll.actor not in played:
+            chat.rolls[place] = replace(roll, actor=None, label=None)
+    return chat

@@ -1,0 +1,150 @@
+"""Logs a chat's rolls in a session, with their members, characters and sittings."""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+from msgspec.structs import replace
+
+from rollbook.chats.batch import Batch
+from rollbook.chats.chat import BadChat, Chat, ChatRoll
+from rollbook.chats.roster import Roster
+from rollbook.errors import Code, Refusal
+from rollbook.game.commands.rolls_and_notes import report_roll
+from rollbook.game.commands.sessions import begin_sitting
+from rollbook.sessions import opening
+from rollbook.sessions.cache import CachedState
+from rollbook.sessions.callers import Actor
+from rollbook.sessions.pending import IdempotencyKey
+from rollbook.sessions.registry import SessionRegistry
+from rollbook.store import heads
+from rollbook.store.database import Sql
+from rollbook.store.log import Log
+from rollbook.validation import validated
+from rollbook_schemas.chats import ChatImportQuery, ChatReport, ImportedChat, LeftOut
+from rollbook_schemas.commands import CreateSession
+from rollbook_schemas.reported import RollReported
+
+SYSTEM = "generic"
+BETWEEN_SITTINGS_MILLISECONDS = 6 * 3600 * 1000
+
+Progress = Callable[[float, float], None]
+
+
+def _no_progress(_done: float, _of: float) -> None:
+    pass
+
+
+async def into_new_session(
+    registry: SessionRegistry,
+    chat: Chat,
+    names: ChatImportQuery,
+    caller: str,
+    key: IdempotencyKey | None = None,
+    progress: Progress = _no_progress,
+) -> ImportedChat:
+    fields = {"name": names.name or chat.title, "system": SYSTEM, "gm_name": names.gm_name, "dialect": chat.dialect}
+    report = None
+
+    async def fill(sql: Sql, start: CachedState) -> None:
+        nonlocal report
+        report = await _Import(sql, start, chat).run(chat.rolls, chat.rolls[0].milliseconds, progress)
+
+    opened = await opening.create(registry, validated(fields, CreateSession), fields, caller, key, fill=fill)
+    return ImportedChat(opened.session.id, opened.token, report)
+
+
+async def into_session(
+    registry: SessionRegistry, chat: Chat, session: str, progress: Progress = _no_progress
+) -> ChatReport:
+    """Adds the rolls that the session lacks. Its other actions wait meanwhile."""
+    cached = await registry.refreshed(session)
+    if cached.state.system != SYSTEM:
+        raise BadChat(f"That session plays {cached.state.system}. A chat goes into one of `{SYSTEM}`.")
+    async with registry.database.transaction() as sql:
+        tip = (await heads.read(sql, session, lock=True)).tip
+        log = Log(sql, session, SYSTEM, tip.seq)
+        start = CachedState(tip, await log.state_at(tip.seq, known=(cached.tip.seq, cached.state)))
+        importing = _Import(sql, start, chat)
+
+        first_seq = (await log.seqs_of(start.state.sitting)).start
+        began = datetime.fromisoformat((await log.action(first_seq)).first.time).timestamp()
+        sitting_began, new = int(1000 * began), []
+        for roll in chat.rolls:
+            if not (action := await importing.batch.action_named(roll.id)):
+                new.append(roll)
+            elif action >= first_seq:  # a first sitting begins with its earliest roll, not with the import
+                sitting_began = min(sitting_began, roll.milliseconds)
+        return await importing.run(new, sitting_began, progress)
+
+
+class _Import:
+    def __init__(self, sql: Sql, start: CachedState, chat: Chat) -> None:
+        self.batch = Batch(sql, start, next(member for member in start.state.present if member.is_gm))
+        self._before, self._chat, self._roster = start.state, chat, Roster(self.batch, chat)
+        self._checked: Counter[str] = Counter()
+        self._left_out, self._hidden = chat.left_out.copy(), 0
+
+    async def run(self, new: list[ChatRoll], sitting_began: int, progress: Progress) -> ChatReport:
+        """Rolls from before the present sitting began go into it. Later ones begin the next after each long pause."""
+        new_ids, latest = {roll.id for roll in new}, sitting_began
+        for done, roll in enumerate(self._chat.rolls):
+            if roll.id in new_ids:
+                if roll.milliseconds - latest > BETWEEN_SITTINGS_MILLISECONDS:
+                    await self.batch.add(begin_sitting, {"happened_at": _happened_at(roll)})
+                await self._report(roll)
+            latest = max(latest, roll.milliseconds)
+            progress(done, len(self._chat.rolls))
+        await self._roster.retire_again()
+        await self.batch.flush()
+        self._left_out["rolls that the session has already"] = len(self._chat.rolls) - len(new)
+        return self._summary()
+
+    async def _report(self, roll: ChatRoll) -> None:
+        member, character = await self._roster.member(roll.user), await self._roster.character(roll.actor)
+        is_shared_secret = roll.visibility == "private" and roll.user in self._roster.sharing
+        fields = roll.result.fields() | {
+            "dialect": self._chat.dialect,
+            "visibility": "gm" if is_shared_secret else roll.visibility,
+            "happened_at": _happened_at(roll),
+            "external_id": roll.id,
+        }
+        fields |= {name: value for name, value in (("character", character), ("label", roll.label)) if value}
+        # The tabletop let them roll for that actor, so they do with a GM's rights, whoever owns the character today.
+        actor = Actor(replace(member, role="gm"), via=None if member.id == self.batch.gm.id else self.batch.gm)
+        try:
+            event = (await self.batch.add(report_roll, fields, actor)).action.entries[0]
+        except Refusal as refusal:
+            if refusal.code is not Code.invalid_request:
+                raise
+            self._left_out["rolls with a total or a die beyond Rollbook's limits"] += 1
+            return
+        assert isinstance(event.data, RollReported)
+        self._checked[event.data.checked] += 1
+        self._hidden += event.visibility != "public"
+
+    def _summary(self) -> ChatReport:
+        before, after = self._before, self.batch.state
+        made = [each for each in after.characters.values() if each.id not in before.characters]
+        return ChatReport(
+            rolls=self._checked.total(),
+            hidden=self._hidden,
+            agree=self._checked["agrees"],
+            differ=self._checked["differs"],
+            unread=self._checked["unread"],
+            sittings=after.sitting,
+            members=len(after.members) - len(before.members),
+            users_sharing_a_member=len(self._roster.sharing),
+            characters=len(made),
+            monsters=sum(each.secret for each in made),
+            retired=sum(each.retired for each in made),
+            actors_without_a_character=len(self._roster.without_character),
+            left_out=[LeftOut(what, count) for what, count in self._left_out.most_common() if count],
+        )
+
+
+def _happened_at(roll: ChatRoll) -> str:
+    """A sender's clock may have been wrong, and nothing can be logged as happening in the future."""
+    seconds = min(max(roll.milliseconds / 1000, 0), time.time())
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
