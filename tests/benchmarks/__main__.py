@@ -12,6 +12,7 @@ from tests.benchmarks.bounds import bounds
 from tests.benchmarks.folding import folding
 from tests.benchmarks.many_characters import many_characters
 from tests.benchmarks.many_sessions import many_sessions
+from tests.benchmarks.old_chats import old_chats
 from tests.benchmarks.reading import reading
 from tests.benchmarks.scaling import scaling
 from tests.benchmarks.since_first_release import since_first_release
@@ -19,7 +20,18 @@ from tests.benchmarks.streams import streams
 from tests.benchmarks.throughput import throughput
 from tests.support.servers import sql
 
-ALL = (throughput, reading, folding, since_first_release, many_sessions, many_characters, scaling, streams, bounds)
+ALL = (
+    throughput,
+    reading,
+    folding,
+    since_first_release,
+    many_sessions,
+    many_characters,
+    scaling,
+    old_chats,
+    streams,
+    bounds,
+)
 PARTS = {part.__name__: part for part in ALL}
 
 if unknown := set(sys.argv[1:]) - set(PARTS):

@@ -2,6 +2,7 @@
 
 import { Problem, Rollbook } from "../../client/index.js";
 import { hitPointsOf } from "./actors.js";
+import { offerEarlierChat } from "./earlier.js";
 import { AWAY, Keeper } from "./keeper.js";
 import { Log } from "./log.js";
 import { latestInChat } from "./rolls.js";
@@ -44,6 +45,7 @@ export async function connect() {
     if (hitPointsPath() && game.actors.size > 0 && !game.actors.some((actor) => !!hitPointsOf(actor, "health"))) {
       ui.notifications.warn(`Rollbook finds no hit points at ${hitPointsPath()}. Give their path in its settings.`);
     }
+    await offerEarlierChat();
   } catch (error) {
     if (!signal.aborted) complain(error);
   }
@@ -63,7 +65,7 @@ async function sessionAt(seat) {
 }
 
 /**
- * Gives whether the world now belongs to this session. What is in the chat already stays out of it.
+ * Gives whether the world now belongs to this session. What is in the chat already stays out until a GM asks for it.
  * @param {Api.SessionView} session
  */
 async function bind({ id, name, head }) {
@@ -72,7 +74,7 @@ async function bind({ id, name, head }) {
     content: paragraphs([`This world is logged in another session. Log it in ${name} from now on?`]),
   };
   if (place() && !(await foundry.applications.api.DialogV2.confirm(question))) return false;
-  await movePlace({ session: id, since: latestInChat(), head });
+  await movePlace({ session: id, since: latestInChat(), logsEarlier: undefined, head });
   return true;
 }
 

@@ -16,7 +16,8 @@ const MOST_DEEDS = 1000;
  */
 const witnessed = new Map();
 /** The messages in which nothing waited when they were last read. A campaign's chat has thousands. */
-const settled = new WeakSet();
+let settled = new WeakSet();
+let settledWithEarlier = false;
 
 /** @param {User.Implementation} user */
 const journalOf = (user) => user.getFlag(ID, "journal") ?? {};
@@ -32,6 +33,8 @@ export async function note(user, deed) {
 
 /** Oldest first. @returns {Pending[]} */
 export function pending() {
+  if (settledWithEarlier !== !!place()?.logsEarlier)
+    [settled, settledWithEarlier] = [new WeakSet(), !settledWithEarlier];
   const inChat = game.messages.contents.flatMap((message) => {
     const deeds = settled.has(message) ? [] : unlogged(message);
     if (deeds.length === 0) settled.add(message);

@@ -6,11 +6,16 @@ import { connect, elect, keeper, warnIfUnkept } from "./connection.js";
 import { answerQuestions } from "./explanations.js";
 import { keepJournal } from "./journal.js";
 import { watchRollModes } from "./rolls.js";
-import { registerSettings } from "./settings.js";
+import { place, registerSettings } from "./settings.js";
+
+function onPlace() {
+  elect();
+  if (place()?.logsEarlier) keeper?.wake();
+}
 
 // `setup` is the first hook that knows the user, and comes before the chat is drawn.
 Hooks.once("setup", () => {
-  registerSettings({ onCredentials: connect, onPlace: elect });
+  registerSettings({ onCredentials: connect, onPlace });
   decorateChat();
   watchRollModes();
   watchCauses();

@@ -19,8 +19,11 @@ const createdAt = (message) => message._stats.createdTime ?? 0;
 /** When the last message was made, by the clock of Foundry's server. */
 export const latestInChat = () => game.messages.contents.reduce((latest, each) => Math.max(latest, createdAt(each)), 0);
 
+/** Whether it is from before the connection. @param {ChatMessage.Implementation} message */
+const isEarlier = (message) => createdAt(message) <= (place()?.since ?? Infinity);
+
 /** @param {ChatMessage.Implementation} message */
-const isOfSession = (message) => createdAt(message) > (place()?.since ?? Infinity);
+const isOfSession = (message) => !isEarlier(message) || !!place()?.logsEarlier;
 
 /**
  * What became of each of a message's rolls, by its id. Some game systems copy the flags of another message.
@@ -45,10 +48,13 @@ export const mark = async (id, logged) => messageOf(id)?.setFlag(ID, "logged", {
  */
 export function rollsOf(message) {
   if (!isOfSession(message) || isToSelf(message)) return [];
+  /** @type {{ roll: Roll, isHidden: boolean }[]} */
   const rolls = [...message.rolls.map((roll) => ({ roll, isHidden: false })), ...inlineRollsOf(message)];
   if (rolls.length === 0) return [];
   const sentTo = message.blind ? "gm" : message.whisper.length > 0 ? "private" : "public";
   const { who, isUnnamed } = speakerOf(message);
+  const at = createdAt(message) || message.timestamp; // older messages have only their sender's time
+  const happened_at = isEarlier(message) ? new Date(Math.min(at, Date.now())).toISOString() : undefined;
   const digests = rolls.map(({ roll }) => digestOf(roll));
   return rolls.map(({ roll, isHidden }, place) => {
     const equalsBefore = digests.slice(0, place).filter((each) => each === digests[place]).length;
@@ -59,10 +65,10 @@ export function rollsOf(message) {
     return {
       kind: "roll",
       id: `${message.id}-${digests[place]}-${equalsBefore}`,
-      at: createdAt(message),
+      at,
       who: isNameless ? undefined : who,
       isForGms,
-      roll: { formula: formulaOf(roll), ...diceOf(roll), total: roll.total ?? 0, label, visibility },
+      roll: { formula: formulaOf(roll), ...diceOf(roll), total: roll.total ?? 0, label, visibility, happened_at },
     };
   });
 }
@@ -78,7 +84,7 @@ function inlineRollsOf(message) {
   const links = new DOMParser().parseFromString(message.content, "text/html").querySelectorAll(".inline-result");
   return [...links].flatMap((link) => {
     try {
-      const roll = Roll.fromJSON(unescape(link.getAttribute("data-roll") ?? ""));
+      const roll = /** @type {Roll} */ (Roll.fromJSON(unescape(link.getAttribute("data-roll") ?? "")));
       const isNew = diceOf(roll).dice.length > 0 && !own.includes(digestOf(roll));
       return isNew ? [{ roll, isHidden: hidesPart(message, link) }] : [];
     } catch {

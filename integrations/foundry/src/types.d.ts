@@ -28,7 +28,7 @@ export interface Rolled extends Done {
   who?: Who;
   /** Whether a system or a module hides it, or its details, from players who get its message. */
   isForGms?: boolean;
-  roll: Pick<Api.ReportRoll, "formula" | "dice" | "total" | "label" | "visibility" | "note">;
+  roll: Pick<Api.ReportRoll, "formula" | "dice" | "total" | "label" | "visibility" | "note" | "happened_at">;
 }
 
 export interface Changed extends Done {
@@ -69,6 +69,8 @@ export interface Place {
   session: string;
   /** When the last message before the connection was made. */
   since: number;
+  /** Whether the chat up to then is logged too. There is none until a GM has answered. */
+  logsEarlier?: boolean;
   /** How far the log has been carried into Foundry. */
   head: Api.Head;
 }

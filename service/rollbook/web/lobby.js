@@ -1,9 +1,9 @@
 // The first screen: go back to a session, start one, or import one.
 
-import { Problem } from "../client/index.js";
-import { serverFor } from "./api/server.js";
+import { chatImportForm } from "./chats/importing.js";
 import { fieldSet } from "./forms/fields.js";
-import { field, form } from "./forms/form.js";
+import { field } from "./forms/form.js";
+import { openingForm } from "./forms/opening.js";
 import { addressOf, forgetSeat, invitation, seats } from "./seats.js";
 import { confirmDialog } from "./ui/dialog.js";
 import { button, h, logo } from "./ui/dom.js";
@@ -18,6 +18,7 @@ export function lobby(catalogue) {
     h("header", logo(), h("h1", "Rollbook"), h("p", "The roll log that a table can trust.")),
     seatList(),
     h("section.card", h("h2", "Start a session"), startForm(catalogue)),
+    h("details.card", h("summary", "Import a campaign's past rolls"), chatImportForm()),
     h("details.card", h("summary", "Import a session from its archive"), importForm()),
     h("footer", "Invited to a game? Open the link that your GM sent. ", h("a", { href: "docs" }, "API reference")),
   );
@@ -75,7 +76,7 @@ function startForm(catalogue) {
       h("span", h("strong", each.name), h("small", each.credit)),
     ),
   );
-  return openingForm(
+  return enteringForm(
     "Start the session",
     [
       names.element,
@@ -88,33 +89,21 @@ function startForm(catalogue) {
 
 function importForm() {
   const file = h("input", { type: "file", accept: ".jsonl", required: true });
-  return openingForm("Import", field("Archive", file, "A GM's archive, with nothing hidden."), () => [
+  return enteringForm("Import", field("Archive", file, "A GM's archive, with nothing hidden."), () => [
     "/v1/archives",
     file.files?.[0],
   ]);
 }
 
 /**
- * Asks for the operator's key only once the server has shown that it wants one.
+ * A form that takes its GM to the session that it opens.
  * @param {string} submit @param {Child} content @param {() => [path: "/v1/sessions" | "/v1/archives", body: object | undefined]} request
  */
-function openingForm(submit, content, request) {
-  const key = h("input", { type: "password", autocomplete: "off" });
-  const keyField = field("Operator key", key);
-  keyField.hidden = true;
-  let server = serverFor();
-
-  return form(submit, [content, keyField], async () => {
+function enteringForm(submit, content, request) {
+  return openingForm(submit, content, async (server) => {
     const [path, body] = request();
-    if (key.value !== server.token) server = serverFor(key.value);
-    try {
-      const opened = await server.send("post", path, body);
-      location.assign(invitation(opened.session.id, opened.token));
-    } catch (problem) {
-      if (!(problem instanceof Problem) || problem.status !== 401) throw problem;
-      keyField.hidden = false;
-      key.focus();
-      throw new Error(key.value ? "That is not this server's key." : "This server needs its operator's key for that.");
-    }
+    const opened = await server.send("post", path, body);
+    location.assign(invitation(opened.session.id, opened.token));
+    return null;
   });
 }

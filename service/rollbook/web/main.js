@@ -47,7 +47,7 @@ async function screenFor(address, signal) {
   // Every panel is built for one role and one history.
   table.on("reset", route);
   table.follow(signal).catch((problem) => show(troubleScreen(problem)));
-  const screen = tableScreen(table);
+  const screen = tableScreen(table, address.get("view"));
   if (joinedWith && table.mayPlay && !table.session.characters.some(({ owner }) => owner === table.me.id)) {
     table.announce("show-characters");
     setTimeout(() => createCharacter(table)); // once the screen is shown

@@ -22,8 +22,8 @@ import { webhooksCard } from "./webhooks.js";
 
 const SKIP_TO = { characters: "the characters", play: "play", log: "the log" };
 
-/** @param {Table} table */
-export function tableScreen(table) {
+/** @param {Table} table @param {string | null} [firstView] */
+export function tableScreen(table, firstView) {
   /**
    * In the keyboard's order. The log comes after the panels beside it, since it has no end.
    * @type {Record<string, Child>}
@@ -78,7 +78,8 @@ export function tableScreen(table) {
   }
 
   const hasACard = table.session.characters.some(({ owner, retired }) => owner === table.me.id && !retired);
-  show(table.me.role === "player" && hasACard ? "characters" : "log");
+  const usualView = table.me.role === "player" && hasACard ? "characters" : "log";
+  show(firstView && panels.has(firstView) ? firstView : usualView);
   table.on("show-past", () => show("characters"));
   table.on("show-characters", () => show("characters"));
   table.on("follow-from", () => show("play"));
