@@ -193,6 +193,7 @@ def test_a_roll20_page_gives_rolls_with_their_senders_and_times():
         (typed_roll("2d4!p", 6, 4, 4, 0, 2), [(4, 4), (4, 2), (4, 1)], False),
         (typed_roll("3d6>4", "2 Successes", 6, 4, 1, 6), [(6, 4), (6, 1), (6, 6)], True),
         (inline_roll("{1d20cs>19, 0d0 + 10}kh1 + 1d4[d6 fire]", 12, [4], [2]), [(20, 4), (4, 2)], True),
+        (inline_roll("(0)d6 + 1d8", 7, [7]), [(8, 7)], True),
         (inline_roll("2d6ro<2", 6, [[1], 1, 5]), [(6, 1), (6, 5), (6, 1)], True),
         (inline_roll("2d20kh1 + 1d8", 25, [[3], 17], [8]), [(20, 3), (20, 17), (8, 8)], True),
     ],

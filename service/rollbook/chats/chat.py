@@ -150,4 +150,6 @@ def list_in(value: object) -> list[Any]:
 
 
 def text_of(data: bytes) -> str:
+    if not data:
+        return ""  # the library would log a warning
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""

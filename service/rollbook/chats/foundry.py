@@ -97,10 +97,11 @@ def chat_of(
     title: object, users: Iterable[tuple[str, User]], hidden: Iterable[str | None], messages: Iterable[Message]
 ) -> Chat:
     chat, hidden = Chat(clipped(title) or "A Foundry world", "foundry", dict(users)), set(hidden)
+    by_id: dict[str, ChatRoll] = {}
     for message in messages:
-        chat.rolls += message.rolls
+        by_id |= {roll.id: roll for roll in message.rolls}
         chat.left_out.update(message.left_out)
-    chat.rolls.sort(key=lambda roll: roll.milliseconds)
+    chat.rolls = sorted(by_id.values(), key=lambda roll: roll.milliseconds)
     unknown = dict.fromkeys(roll.user for roll in chat.rolls if roll.user not in chat.users)
     chat.users |= {id_: User(f"Unknown user {number}", is_known=False) for number, id_ in enumerate(unknown, 1)}
 

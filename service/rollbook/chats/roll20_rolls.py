@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup, Tag
 from rollbook.chats.chat import MOST_DICE, Result, list_in, number_in, object_in
 
 _LABEL = re.compile(r"\[[^\[\]]*\]")
-_TERM = re.compile(r"(?<![a-z\d])(?P<count>\d*)(?:d\(?(?P<sides>\d+|f|%)\)?(?P<modifiers>[a-z\d!<>=]*)|t\[\])")
+_TERM = re.compile(r"(?<![a-z\d])(?P<count>\(0\)|\d*)(?:d\(?(?P<sides>\d+|f|%)\)?(?P<modifiers>[a-z\d!<>=]*)|t\[\])")
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _ROLLING = re.compile(r"^\s*(?:\(.*?\))?\s*rolling\s*", re.IGNORECASE)
 _SIDES_IN_CLASS = re.compile(r"d(\d{1,7})")
@@ -41,9 +41,10 @@ def shown_results(message: Tag) -> Iterator[Result | None]:
     for inline in message.find_all(class_="inlinerollresult"):
         title = str(inline.get("title") or inline.get("original-title") or "")  # it moves once it has been shown
         if "basicdiceroll" in title:
-            tooltip = BeautifulSoup(title, "html.parser")
+            tooltip = BeautifulSoup(f"<p>{title}</p>", "html.parser")
             formula_text = _ROLLING.sub("", tooltip.get_text()).rpartition(" = ")[0]
-            yield _shown_result(formula_text, _inline_runs(tooltip), inline.get_text())
+            if runs := _inline_runs(tooltip):
+                yield _shown_result(formula_text, runs, inline.get_text())
 
 
 def _inline_runs(tooltip: Tag) -> list[list[Tag]]:
@@ -57,9 +58,11 @@ def _inline_runs(tooltip: Tag) -> list[list[Tag]]:
 
 
 def _shown_result(formula: str, runs: list[list[Tag]], total: str) -> Result | None:
-    found = _TERM.finditer(_LABEL.sub("[]", formula.lower()))
-    terms = [_Term(each["sides"], each["modifiers"] or "") for each in found if each["count"] != "0"]
-    if len(terms) < len(runs) or (len(terms) > len(runs) and "diceroll" in runs[0][0]["class"]):
+    found = list(_TERM.finditer(_LABEL.sub("[]", formula.lower())))
+    if len(found) > len(runs):
+        found = [each for each in found if each["count"] not in ("0", "(0)")]
+    terms = [_Term(each["sides"], each["modifiers"] or "") for each in found]
+    if len(terms) != len(runs) and _sides_in_class(runs[0][0]):
         terms = [_Term(_sides_in_class(run[0])) for run in runs]  # a label may look like dice, and dice like none
     dice = [
         die
@@ -70,8 +73,9 @@ def _shown_result(formula: str, runs: list[list[Tag]], total: str) -> Result | N
     return _result(formula, dice, number and number[0])
 
 
-def _sides_in_class(die: Tag) -> str:
-    return next((found[1] for name in die["class"] if (found := _SIDES_IN_CLASS.fullmatch(name))), "1")
+def _sides_in_class(die: Tag) -> str | None:
+    """Only the dice of a `/roll` have their sides as a class."""
+    return next((found[1] for name in die["class"] if (found := _SIDES_IN_CLASS.fullmatch(name))), None)
 
 
 def _value_of(die: Tag) -> object:

@@ -82,7 +82,7 @@ class CountParser:
 
     def _comparing(self, target: Target) -> Fix:
         bound = target.excluding
-        spelling = "=" * (bound.sign == "=") + target.spelt(bound)
+        spelling = f"={target.spelt(bound)}" if bound.sign == "=" else target.spelt(bound)
         return self._cursor.on_the_sum(spelling, f"1 if the sum is {bound.describe()}, else 0")
 
     def _highlight_or_count(self, target: Target | None, mark: Mark) -> Ambiguity:
