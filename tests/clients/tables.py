@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tests.support.receivers import NOWHERE
+from tests.chats.samples import ROLL20_PAGE
 from tests.support.seats import OPERATOR, Seat, open_session
 from tests.support.servers import ROOT
 
@@ -65,6 +66,8 @@ def table_for(server, name):
     path_parameters = {key: value for key, value in known.items() if f"{{{key}}}" in operation["path"]}
     headers = {"Authorization": f"Bearer {gm.token}"} if "gm" in operation["x-roles"] else OPERATOR
     body = _exported_and_erased(gm) if name == "import_archive" else example_of(operation)
+    if name == "import_chat":
+        body = ROLL20_PAGE.encode()
     if name == "join_session":
         body = body | {"code": invitation["code"]}  # no example can hold a real one
     return Table(gm, path_parameters, headers, body)
