@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from tests.support.receivers import NOWHERE
 from tests.chats.samples import ROLL20_PAGE
+from tests.support.receivers import NOWHERE
 from tests.support.seats import OPERATOR, Seat, open_session
 from tests.support.servers import ROOT
 

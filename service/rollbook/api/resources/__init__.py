@@ -5,7 +5,6 @@ from functools import cache
 from rollbook.api.resources import (
     archives,
     characters,
-    chats,
     disputes,
     history,
     members,
@@ -27,7 +26,7 @@ from rollbook.systems.registry import installed
 def resources() -> tuple[Routes, ...]:
     """Every route, in the sections and the order of the API's reference."""
     before = [each.routes for each in (systems, sessions, members, characters, play)]
-    after = [each.routes for each in (history, questions, stream, webhooks, disputes, rewinds, archives, chats, server)]
+    after = [each.routes for each in (history, questions, stream, webhooks, disputes, rewinds, archives, server)]
     by_tag = {routes.tag: routes for routes in before + after}
     for declaration in core_commands():
         if declaration.route:
