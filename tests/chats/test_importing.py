@@ -3,6 +3,8 @@
 import json
 import uuid
 
+import pytest
+
 from rollbook import limits
 from tests.chats.samples import MESSAGES, PASSWORD, ROLL20_PAGE, USERS, message, world
 from tests.integrations.foundry.worlds import d20, member, rolled, totals
@@ -119,3 +121,15 @@ def test_users_beyond_the_limit_share_a_member_whose_whispers_are_for_the_gms(se
     gm = seat_of(server, reply["token"])
     assert (reply["report"]["users_sharing_a_member"], len(gm.get()["members"])) == (5, limits.MEMBERS)
     assert (len(rolls(gm)), rolls(member(gm, "Others"))) == (len(users), [])
+
+
+@pytest.mark.long
+def test_monsters_near_the_limit_are_retired_and_brought_back_for_their_rolls(server):
+    count = limits.CHARACTERS - 80
+    messages = [message(f"m{n}", d20(1), by="mira", actor=f"rat{n % count}", hours=n / 100) for n in range(count + 1)]
+    reply = answer(upload(server, messages), 201)
+    gm = seat_of(server, reply["token"])
+    assert (reply["report"]["characters"], reply["report"]["retired"]) == (count, 20)
+    assert [each["character"] for each in rolls(gm)] == [f"rat{n % count}" for n in range(count + 1)]
+    assert [gm.get(f"/characters/{id_}")["retired"] for id_ in ("rat0", "rat1")] == [False, True]
+    gm.create("ken")

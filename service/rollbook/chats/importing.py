@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from rollbook.chats.batch import Batch
 from rollbook.chats.chat import BadChat, Chat, ChatRoll
-from rollbook.chats.roster import Roster
+from rollbook.chats.people import People
 from rollbook.errors import Code, Refusal
 from rollbook.game.commands.rolls_and_notes import report_roll
 from rollbook.game.commands.sessions import begin_sitting
@@ -82,7 +82,7 @@ async def into_session(
 class _Import:
     def __init__(self, sql: Sql, start: CachedState, chat: Chat) -> None:
         self.batch = Batch(sql, start, next(member for member in start.state.present if member.is_gm))
-        self._before, self._chat, self._roster = start.state, chat, Roster(self.batch, chat)
+        self._before, self._chat, self._people = start.state, chat, People(self.batch, chat)
         self._checked: Counter[str] = Counter()
         self._left_out, self._hidden = chat.left_out.copy(), 0
 
@@ -96,14 +96,14 @@ class _Import:
                 await self._report(roll)
             latest = max(latest, roll.milliseconds)
             progress(done, len(self._chat.rolls))
-        await self._roster.retire_again()
+        await self._people.retire_again()
         await self.batch.flush()
         self._left_out["rolls that the session has already"] = len(self._chat.rolls) - len(new)
         return self._summary()
 
     async def _report(self, roll: ChatRoll) -> None:
-        member, character = await self._roster.member(roll.user), await self._roster.character(roll.actor)
-        is_shared_secret = roll.visibility == "private" and roll.user in self._roster.sharing
+        member, character = await self._people.member(roll.user), await self._people.character(roll.actor)
+        is_shared_secret = roll.visibility == "private" and roll.user in self._people.sharing
         fields = roll.result.fields() | {
             "dialect": self._chat.dialect,
             "visibility": "gm" if is_shared_secret else roll.visibility,
@@ -135,11 +135,11 @@ class _Import:
             unread=self._checked["unread"],
             sittings=after.sitting,
             members=len(after.members) - len(before.members),
-            users_sharing_a_member=len(self._roster.sharing),
+            users_sharing_a_member=len(self._people.sharing),
             characters=len(made),
             monsters=sum(each.secret for each in made),
             retired=sum(each.retired for each in made),
-            actors_without_a_character=len(self._roster.without_character),
+            actors_without_a_character=len(self._people.without_character),
             left_out=[LeftOut(what, count) for what, count in self._left_out.most_common() if count],
         )
 

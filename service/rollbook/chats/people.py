@@ -49,7 +49,9 @@ def _first_life(external_id: str | None) -> str:
     return stem if stem.startswith("foundry:") and lives.isdecimal() else external_id or ""
 
 
-class Roster:
+class People:
+    """The members and characters that a chat's rolls need."""
+
     def __init__(self, batch: Batch, chat: Chat) -> None:
         self._batch, self._chat, self._actors = batch, chat, _actors(chat)
         state = batch.state
