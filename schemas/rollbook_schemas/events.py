@@ -57,7 +57,7 @@ class Happening(Value, kw_only=True, omit_defaults=True):
     """The part of an event that folding reads, which is far quicker to decode than all of it."""
 
     action: Annotated[int, Meta(description="The `seq` of the action's first event")]
-    actor: Annotated[str, Meta(description="The member whose command this was")]
+    actor: Annotated[str, Meta(description="The member whose command this was, or `operator`")]
     visibility: Visibility
     private_to: Annotated[str, Meta(description="Who sees a private event, where that is not its actor")] | None = None
     character: str | None = None
@@ -152,13 +152,13 @@ class MemberEdited(EventData, tag="member.edited"):
 
 
 class MemberRemoved(EventData, tag="member.removed"):
-    """Somebody left, and their tokens ended."""
+    """Somebody left. Their tokens ended, and so did the invitation that they came by."""
 
     member: str
 
 
 class TokenRotated(EventData, tag="member.token_rotated"):
-    """A member's earlier tokens ended."""
+    """A member's earlier tokens ended, and so did the invitation that they came by."""
 
     member: str
 

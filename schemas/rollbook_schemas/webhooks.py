@@ -13,7 +13,7 @@ from rollbook_schemas.views import ActionReply
 
 WebhookFormat = Literal["standard", "discord"]
 WebhookAudience = Literal["public", "gm"]
-WebhookStatus = Literal["active", "retrying", "stopped"]
+WebhookStatus = Literal["active", "retrying", "paused", "stopped"]
 
 _Url = Annotated[str, Meta(description="Where to post. It is in no event", examples=["https://tabletop.invalid/rolls"])]
 _Types = Annotated[
@@ -35,6 +35,10 @@ class RemoveWebhook(PublicCommand, tag="webhook.remove"):
     """Ends a webhook. What it has not yet delivered is not sent."""
 
 
+class ResumeWebhook(PublicCommand, tag="webhook.resume"):
+    """Has a webhook that is paused or stopped deliver again, from where it was."""
+
+
 class WebhookAdded(EventData, tag="webhook.added"):
     """A GM added a webhook. Its URL and its secret are in no event."""
 
@@ -50,6 +54,12 @@ class WebhookRemoved(EventData, tag="webhook.removed"):
     webhook: str
 
 
+class WebhookResumed(EventData, tag="webhook.resumed"):
+    """A GM or the operator had a webhook deliver again."""
+
+    webhook: str
+
+
 class WebhookView(Value):
     """A webhook, and how its delivery stands."""
 
@@ -58,7 +68,9 @@ class WebhookView(Value):
     audience: WebhookAudience
     types: tuple[str, ...] | None
     by: Annotated[str, Meta(description="The GM who added it. It ends if they are removed or demoted")]
-    host: Annotated[str, Meta(description="Its URL's host. The rest of a URL may be a secret")]
+    host: Annotated[
+        str, Meta(description="Its URL's host, or empty if it can't be decrypted. The rest of a URL may be a secret")
+    ]
     status: WebhookStatus
     position: Annotated[int, Meta(description="The `seq` up to which events are delivered or passed over")]
     lag: Annotated[int, Meta(description="How many events the log has after `position`")]

@@ -125,3 +125,17 @@ def test_a_demoted_gm_loses_their_stream_and_cannot_replay_their_way_back(gm, tw
         assert listener.ends() == "finished"
     answer(noor.request("POST", "/members", **add_gm), 403)
     assert answer(noor.request("POST", "/rolls", **blind), 201)["events"] == []
+
+
+@pytest.mark.parametrize(("method", "route"), [("DELETE", ""), ("POST", "/token")])
+def test_removing_or_reissuing_a_member_ends_the_invitation_that_they_came_by(gm, server, twin, method, route):
+    used, other = (gm.post("/invitations", role="player") for _ in range(2))
+    ada, bo = (Seat.opened(server, answer(join(server, used["code"]), 201)) for _ in range(2))
+    gm.request(method, f"/members/{gm.invite('Cy').id}{route}").raise_for_status()
+    assert len(gm.get("/invitations")["items"]) == 2
+
+    reply = gm.request(method, f"/members/{ada.id}{route}").raise_for_status().json()
+    assert reply["events"][0]["text"].endswith("the invitation that they came by no longer works")
+    assert [join(each, used["code"]).status_code for each in (server, twin)] == [401, 401]
+    assert [each["id"] for each in gm.get("/invitations")["items"]] == [other["id"]]
+    assert bo.get("/me")["id"] == bo.id

@@ -49,7 +49,16 @@ def test_token_replaces_a_gms_and_the_table_sees_that(server, table):
     assert gm.request("GET", "/me").status_code == 401
     gm.token = token
     assert gm.get("/me")["id"] == gm.id
-    assert second.events()[-1]["command"]["note"] == "Issued by the server's operator."
+    logged = second.events()[-1]
+    assert (logged["actor"], logged["text"]) == ("operator", "The operator replaces the token of Mira")
+    assert gm.get(f"/actions/{logged['seq']}")["actor"]["name"] == "The operator"
+    assert gm.events(actor="operator") == [logged]
+    assert [member["name"] for member in gm.get()["members"]] == ["Mira", "Noor"]
+    assert gm.get("/sittings")["items"][0]["members"] == [gm.id]
+    for format_ in ("md", "csv"):
+        assert "The operator" in gm.request("GET", "/transcript", params={"format": format_}).raise_for_status().text
+    assert gm.request("GET", "/me", headers={"On-Behalf-Of": "operator"}).status_code == 404
+    assert server.run("verify", "-", "--rules", stdin=gm.archive().decode()).returncode == 0
     second.token = output(server.run("token", gm.session, "--member", second.id)).strip()
     assert second.get("/me")["name"] == "Noor"
 
@@ -84,11 +93,14 @@ def test_a_backup_of_a_running_server_restores_the_game_its_tokens_and_the_key(p
         assert "and the signing key" in output(old.run("backup", file))
         gm.post("/notes", text="Too late for the backup.")
 
-    assert "Post a note" in output(rollbook("restore", file, data_dir=place / "new"))
+    assert "resume-webhooks" in output(rollbook("restore", file, data_dir=place / "new"))
 
     with Server(data_dir=place / "new", signing_key=None) as new:
-        assert gm.at(new).archive() == archive  # its signature too
-        assert gm.at(new).play("checks", character="ken", skill="will")["action"] == 4
+        *stored, noted, checkpoint = map(json.loads, gm.at(new).archive().splitlines())
+        *backed_up, signed = map(json.loads, archive.splitlines())
+        assert (stored, checkpoint["checkpoint"]["key"]) == (backed_up, signed["checkpoint"]["key"])
+        assert noted["data"] == {"type": "session.restored"}
+        assert gm.at(new).play("checks", character="ken", skill="will")["action"] == 5
 
 
 def test_a_terminal_gets_a_progress_bar(table, tmp_path):

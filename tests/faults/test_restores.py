@@ -55,6 +55,7 @@ def test_a_restored_log_that_has_reached_the_same_number_again_is_still_another_
     with Crowd(server, sessions=1) as crowd:
         [gm] = crowd.gms
     backup = Backup(cluster)
+    gm.post("/notes", text="This has the number that the restore will get.")
     lost = gm.invite("Ada")
     head = gm.get()["head"]
     assert lost.get("/me")["name"] == "Ada"
@@ -73,6 +74,7 @@ def test_streams_end_at_a_restore_and_nobody_is_told_a_lost_event_afterwards(clu
     gm = open_session(server)
     backup, head = Backup(cluster), gm.get()["head"]["seq"]
     with Listener(gm) as earlier:
+        gm.post("/notes", text="This has the number that the restore will get.")
         lost = gm.post("/notes", text="This never happened.")["action"]
         earlier.hears(lost)
         backup.restore()
@@ -84,4 +86,4 @@ def test_streams_end_at_a_restore_and_nobody_is_told_a_lost_event_afterwards(clu
     assert "restored" in refused["detail"]
     with Listener(gm, after=head) as afresh:
         reply = answer(roll(gm), 201)
-        assert afresh.hears(lost) == reply["events"]
+        assert afresh.hears(lost)[1:] == reply["events"]

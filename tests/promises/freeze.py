@@ -7,10 +7,11 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
+from rollbook.cli.options import database_at
 from tests.game.rewinds.rulings import DOOMED, edit, free_roll, rule, several
 from tests.support.receivers import NOWHERE
 from tests.support.seats import OPERATOR, Seat, answer, open_session
-from tests.support.servers import Server
+from tests.support.servers import Server, sql
 
 
 def wtfm(gm):
@@ -115,6 +116,10 @@ def play_everything(server, system, its_own_events):
     gm.post(f"/members/{ada.id}/token")
     gm.request("DELETE", f"/members/{ada.id}").raise_for_status()
     webhook = gm.post("/webhooks", url=NOWHERE, format="discord", audience="gm", types=["dice.rolled"])
+    marked = "UPDATE heads SET database_identity = '' WHERE session_id = $1"  # as `rollbook mark-restored` does for all
+    with database_at(server.settings.get("database_url"), Path(server.settings.get("data_dir", ""))) as url:
+        sql(url, marked, gm.session)
+    gm.post(f"/webhooks/{webhook['id']}/resumption")
     gm.request("DELETE", f"/webhooks/{webhook['id']}").raise_for_status()
     gm.post("/close")
     gm.post("/sittings")

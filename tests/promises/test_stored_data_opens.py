@@ -61,12 +61,19 @@ def test_its_database_opens_rebuilds_and_plays_on(release):
                 system: Seat(server, then["view"]["id"], system, then["member"], then["token"])
                 for system, then in sessions.items()
             }
-            assert all(holds(gm.get(), sessions[system]["view"]) for system, gm in gms.items())
+            # Each has logged the restore, as one more event.
+            views = {
+                system: then["view"] | {"head": {"seq": then["view"]["head"]["seq"] + 1}}
+                for system, then in sessions.items()
+            }
+            assert all(holds(gm.get(), views[system]) for system, gm in gms.items())
 
             server.run("rebuild").check_returncode()
             for system, gm in gms.items():
-                assert holds(gm.get(), sessions[system]["view"])
-                assert events(gm.archive()) == events((release / f"{system}.jsonl").read_bytes())
+                assert holds(gm.get(), views[system])
+                *stored, restored = events(gm.archive())
+                assert restored["data"]["type"] == "session.restored"
+                assert stored == events((release / f"{system}.jsonl").read_bytes())
                 retry = gm.request("POST", "/notes", json={"text": "Frozen."}, headers={"Idempotency-Key": "frozen"})
                 assert holds(retry.json(), sessions[system]["note"])
                 play_on(gm, sessions[system]["view"])

@@ -129,6 +129,8 @@ def put(event, path, value):
         ("session.created", "actor", "m_nobody"),
         ("session.created", "data.options", 5),
         ("member.added", "data.member", "public"),
+        ("member.added", "data.member", "operator"),
+        ("dice.rolled", "actor", "operator"),
         ("note.written", "at", "<b>yesterday</b>"),
         ("note.written", "at", "2026-02-30T19:00:00.000Z"),
         ("note.written", "at", "2026-13-01T19:00:00.000Z"),

@@ -38,7 +38,7 @@ def race(server, table, monkeypatch):
 
             async def overtaken(draft):
                 if rivals:
-                    await rival.act(gm.session, Operator(gm.id), rivals.pop(0))
+                    await rival.act(gm.session, Operator(), rivals.pop(0))
                 return await append(draft)
 
             def noted(name):
@@ -48,7 +48,7 @@ def race(server, table, monkeypatch):
             for name in ATTEMPTS:
                 monkeypatch.setattr(writer, name, noted(name))
             try:
-                answer = (await us.act(gm.session, Operator(gm.id), ours)).action.number
+                answer = (await us.act(gm.session, Operator(), ours)).action.number
             except Refusal as refusal:
                 answer = refusal.code.name
             return answer, tuple(attempts), [event["text"] for event in gm.events(after=2)]
@@ -60,12 +60,12 @@ def race(server, table, monkeypatch):
 def test_each_lost_race_brings_the_next_attempt_and_the_last_cannot_lose(race, losses):
     action, attempts, log = race(note("ours"), *[note("theirs")] * losses)
     assert (action, attempts) == (3 + losses, ATTEMPTS[: losses + 1])
-    assert log == ["Mira notes: theirs"] * losses + ["Mira notes: ours"]
+    assert log == ["The operator notes: theirs"] * losses + ["The operator notes: ours"]
 
 
 def test_a_command_that_loses_is_decided_again_on_what_the_winner_left(race):
-    assert race(close(), close()) == ("session_closed", ATTEMPTS[:2], ["Mira closes sitting 1"])
+    assert race(close(), close()) == ("session_closed", ATTEMPTS[:2], ["The operator closes sitting 1"])
 
 
 def test_a_retry_that_races_its_first_request_gets_that_answer(race):
-    assert race(note("once", b"key"), note("once", b"key")) == (3, ATTEMPTS[:2], ["Mira notes: once"])
+    assert race(note("once", b"key"), note("once", b"key")) == (3, ATTEMPTS[:2], ["The operator notes: once"])

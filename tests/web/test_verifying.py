@@ -153,6 +153,7 @@ def test_after_a_restore_the_new_head_can_be_accepted_and_the_old_one_is_remembe
         server.start()
         gm = window(seat)
         seat.post("/notes", text="Lost.")
+        seat.post("/notes", text="Lost too.")
         lost, proof = seat.get()["head"], gm.go("Proof")
         verified(proof)
 
@@ -177,8 +178,8 @@ def test_after_a_restore_the_new_head_can_be_accepted_and_the_old_one_is_remembe
         seat.post("/notes", text="And more.")
         expect(proof).to_contain_text("The log has 1 newer event.")
         finding = verified(proof)
-        assert_finds(finding, "good", "It holds the head that this browser noted, event 3.")
-        assert_finds(finding, "good", f"What became of the head 3:{lost['hash']}.")
+        assert_finds(finding, "good", "It holds the head that this browser noted, event 4.")
+        assert_finds(finding, "good", f"What became of the head 4:{lost['hash']}.")
         expect(proof).not_to_contain_text("newer event")
         gm.page.close()
 

@@ -32,6 +32,7 @@ from rollbook.settings import Settings
 from rollbook.store import heads
 from rollbook.store.database import Database
 from rollbook.store.pace import GC_THRESHOLDS, SLICE_SECONDS
+from rollbook.store.webhook_cipher import WebhookCipher
 from rollbook.webhooks.deliveries import Deliveries
 
 
@@ -39,12 +40,13 @@ def create_app(settings: Settings, on_start: Callable[[SessionRegistry], None] =
     database = Database(settings.database_url)
     limiter = RateLimiter(settings.rate_limit) if settings.rate_limit else None
     sessions, signer = SessionRegistry(database), Signer(settings.signing_key)
-    service = Service(sessions, signer, settings.admin_key, limiter, settings.webhook_allow, settings.is_open)
+    cipher = WebhookCipher(settings.signing_key)
+    service = Service(sessions, signer, settings.admin_key, limiter, settings.webhook_allow, settings.is_open, cipher)
     openapi = cache(lambda: encode(document()))  # on first use, since it takes half a second
 
     @asynccontextmanager
     async def lifespan(_: Litestar) -> AsyncIterator[None]:
-        async with database, Deliveries(sessions, settings.webhook_allow):
+        async with database, Deliveries(sessions, settings.webhook_allow, cipher):
             on_start(service.sessions)
             # What exists now stays for good; walking it in every collection would only lengthen the slowest replies.
             gc.freeze()

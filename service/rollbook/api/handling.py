@@ -111,7 +111,7 @@ class CommandHandler:
         with service.sessions.slot(session, caller) as slot:
             await request.body(slot.received)
             try:
-                pending = await self._pending(request)
+                pending = await self._pending(service, request)
                 if self.check:
                     self.check(service, pending.command)
             except Refusal:
@@ -134,9 +134,9 @@ class CommandHandler:
         parameters = get_annotations(self.declaration.decide).items()
         return {name: kind for name, kind in parameters if f"{{{name}}}" in (self.declaration.route or "")}
 
-    async def _pending(self, request: Request) -> PendingCommand:
+    async def _pending(self, service: Service, request: Request) -> PendingCommand:
         fields = await body_fields(request)
         command = validated(fields, self.declaration.command)
         named = {name: path_argument(request, name, kind) for name, kind in self._in_path.items()}
         key, if_match = idempotency_key(request, fields), entity_tags(request, "if-match")
-        return PendingCommand(self.declaration, command, fields | named, named, key, if_match)
+        return PendingCommand(self.declaration, command, fields | named, named, key, if_match, service.webhook_cipher)

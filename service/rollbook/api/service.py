@@ -6,6 +6,7 @@ from rollbook.api.rate_limits import RateLimiter
 from rollbook.proof.checkpoints import Signer
 from rollbook.sessions.registry import SessionRegistry
 from rollbook.settings import Network
+from rollbook.store.webhook_cipher import WebhookCipher
 
 
 @dataclass(frozen=True)
@@ -16,3 +17,4 @@ class Service:
     limiter: RateLimiter | None
     webhook_allow: tuple[Network, ...]
     is_open: bool
+    webhook_cipher: WebhookCipher

@@ -21,16 +21,18 @@ from rollbook.cli.options import (
 )
 from rollbook.embedded.signing_key import has_signing_key
 from rollbook.errors import Refusal, SetupError
-from rollbook.sessions.recovery import replace_gm_token
+from rollbook.sessions.recovery import replace_gm_token, resume_webhooks
 from rollbook.sessions.registry import SessionRegistry
-from rollbook.store import heads, migrations
+from rollbook.store import heads, migrations, restores
 from rollbook.store import rebuild as rebuilding
 from rollbook.store.database import Database, Unavailable
 from rollbook.store.projection import projections
+from rollbook.store.webhooks import sessions_with_webhooks
 from rollbook.systems import counted
 from rollbook.systems.registry import require_installed
 
 PAGE_SESSIONS = 1000
+_WEBHOOKS_WAIT = "Webhooks wait for their GMs, or for `rollbook resume-webhooks`."
 
 
 @click.command()
@@ -66,7 +68,7 @@ def sessions(as_json: bool, database_url: str | None, data_dir: Path) -> None:
 @click.option("--member", metavar="ID", help="Which GM, if there are several. By default the earliest.")
 @database_options
 def token(session: str, member: str | None, database_url: str | None, data_dir: Path) -> None:
-    """Print a new token for a GM who lost theirs. The old one ends, and the log records that."""
+    """Print a new token for a GM who lost theirs. The old one ends, and the log says that the operator did this."""
     click.echo(with_registry(database_url, data_dir, lambda registry: replace_gm_token(registry, session, member)))
 
 
@@ -135,7 +137,41 @@ def restore(file: Path, data_dir: Path) -> None:
     """Restore a backup into a data folder that has no database yet."""
     _require_embedded()
     embedded.restore(file, data_dir)
-    click.echo(f"Restored {file} to {data_dir}. Post a note in each session before anybody rolls.")
+    click.echo(f"Restored {file} to {data_dir}. {_WEBHOOKS_WAIT}")
+
+
+@click.command("mark-restored")
+@database_options
+def mark_restored(database_url: str | None, data_dir: Path) -> None:
+    """Tell every session that it was restored. Only for a copy of Postgres's files, such as a disk's snapshot."""
+
+    async def work(registry: SessionRegistry) -> int:
+        async with registry.database.transaction() as transaction:
+            return await restores.mark_all_restored(transaction)
+
+    click.echo(f"Marked {counted(with_registry(database_url, data_dir, work), 'session')}. {_WEBHOOKS_WAIT}")
+
+
+@click.command("resume-webhooks")
+@click.argument("session", type=click.UUID, nargs=-1)
+@database_options
+def resume(session: tuple[object, ...], database_url: str | None, data_dir: Path) -> None:
+    """Resume the webhooks that a restore paused or a wrong signing key stopped, in all sessions or those given."""
+
+    async def work(registry: SessionRegistry) -> bool:
+        resumed, has_failed = 0, False
+        for id_ in [*map(str, session)] or await sessions_with_webhooks(registry.database):
+            try:
+                resumed += await resume_webhooks(registry, id_)
+            except Unavailable:
+                raise
+            except Exception as fault:  # one session must not keep the others waiting
+                click.echo(f"{id_}: {_reason(fault)}")
+                has_failed = True
+        click.echo(f"Resumed {counted(resumed, 'webhook')}.")
+        return has_failed
+
+    sys.exit(with_registry(database_url, data_dir, work))
 
 
 def _require_embedded() -> None:
@@ -156,4 +192,4 @@ def openapi() -> None:
     click.echo(msgspec.json.format(msgspec.json.encode(document()), indent=1))
 
 
-COMMANDS = (migrate, sessions, token, rebuild, backup, restore, openapi)
+COMMANDS = (migrate, sessions, token, rebuild, backup, restore, mark_restored, resume, openapi)

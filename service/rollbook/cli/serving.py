@@ -18,7 +18,10 @@ from rollbook.embedded.signing_key import load_signing_key
 from rollbook.errors import SetupError
 from rollbook.logs import configure_logs
 from rollbook.settings import DEFAULT_RATE_LIMIT, Network, Settings
+from rollbook.store.database import Database
 from rollbook.store.migrations import migrate
+from rollbook.store.webhook_cipher import WebhookCipher
+from rollbook.store.webhooks import encrypt_stored
 from rollbook.systems.registry import installed
 
 
@@ -94,8 +97,14 @@ def run_server(
         settings = Settings(
             url, load_signing_key(signing_key, data_dir), admin_key, rate_limit, webhook_allow, flags["open"]
         )
+        asyncio.run(_encrypt_webhooks(settings))
         announce(address_of(listener), settings)
         run_workers(settings, listener, workers, data_dir)
+
+
+async def _encrypt_webhooks(settings: Settings) -> None:
+    async with Database(settings.database_url) as database:
+        await encrypt_stored(database, WebhookCipher(settings.signing_key))
 
 
 def _require_usable(key: str | None) -> None:

@@ -36,6 +36,7 @@ class Member(Struct, frozen=True):
     tokens_from: int  # tokens that were issued before this action are revoked
     removed: bool = False
     external_id: str | None = None
+    invitation: str | None = None  # the one that they joined with
 
     @property
     def is_gm(self) -> bool:
@@ -60,6 +61,8 @@ class Webhook(Struct, frozen=True):
     types: tuple[str, ...] | None
     by: str
     added: int  # the action that added it
+    paused: bool = False  # by a restore
+    resumed: int = 0  # the action that last resumed it
 
 
 class State(Struct, frozen=True, gc=False):

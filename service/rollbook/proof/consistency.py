@@ -4,13 +4,14 @@ No rule is run here: an archive that a since corrected rule made is still a game
 """
 
 import re
+from calendar import monthrange
 from collections.abc import Sequence
-from datetime import datetime
 
 import msgspec
 
 from rollbook.game.declarations import core_commands
 from rollbook.game.newcomers import Creation
+from rollbook.game.operator import OPERATOR, actors
 from rollbook.game.rewinds.timeline import first_version
 from rollbook.game.secrets import GMS, PUBLIC
 from rollbook.game.state import State
@@ -24,7 +25,7 @@ from rollbook_schemas.events import Entry
 from rollbook_schemas.fields import Key
 from rollbook_schemas.rewinds import Version
 
-_TIME = re.compile(r"\d{4}-\d\d-\d\dT([01]\d|2[0-3]):\d\d:\d\d(\.\d{1,9})?Z", re.ASCII)
+_TIME = re.compile(r"(\d{4})-(\d\d)-(\d\d)T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?Z", re.ASCII)
 _COMMON_FIELDS = frozenset(Command.__struct_fields__)
 
 
@@ -35,11 +36,10 @@ def _require(holds: object, fault: str) -> None:
 
 def _is_time(text: str) -> bool:
     """Whether it is written as an event's time is, and the calendar and the clock have it."""
-    try:
-        datetime.fromisoformat(text)
-    except ValueError:
+    if not (found := _TIME.fullmatch(text)):
         return False
-    return bool(_TIME.fullmatch(text))
+    year, month, day = map(int, found.groups())
+    return year >= 1 and 1 <= month <= 12 and 1 <= day <= monthrange(year, month)[1]
 
 
 class Consistency:
@@ -52,10 +52,12 @@ class Consistency:
         self._unruled: list[int] = []  # inserted actions that wait for their rewind
         self._places: list[int] = []  # and the actions that those are inserted beside
         self._commands = {tag_of(each.command): each for each in core_commands()}
+        self._operators_commands = {tag for tag, each in self._commands.items() if not (each.action or each.looks_back)}
 
     def check_event(self, entry: Entry, body: bytes, before: State, after: State) -> None:
         _require(isinstance(entry.data, events.SessionCreated) == (entry.seq == 1), "only event 1 creates the session")
         _require(_is_time(entry.at), "`at` is not a time in UTC")
+        _require(entry.happened_at is None or _is_time(entry.happened_at), "`happened_at` is not a time in UTC")
         _require(entry.sitting == after.sitting, "its sitting is not the session's")
         _require(not holds_nul(body), "it holds the character NUL")
         if entry.character is not None and entry.character not in after.gone and not self._is_foretold(entry):
@@ -66,7 +68,7 @@ class Consistency:
             case events.SittingBegan():
                 _require(data.sitting == before.sitting + 1, "it does not begin the next sitting")
             case events.MemberAdded():
-                _require(msgspec.convert(data.member, Key) not in (PUBLIC, GMS, *before.members), "the id is taken")
+                _require(msgspec.convert(data.member, Key) not in (PUBLIC, GMS, *actors(before)), "the id is taken")
             case events.CharacterCreated():
                 _require(msgspec.convert(entry.character, Key) not in self._creations, "the id is taken")
                 self._creations[entry.character or ""] = entry.action
@@ -89,6 +91,8 @@ class Consistency:
             for member in (entry.actor, entry.private_to, entry.via)
             if member is not None
         }
+        if first.command["type"] in self._operators_commands:  # they neither play nor rule
+            named.discard(OPERATOR.id)
         _require(named <= state.members.keys(), "it names somebody who is no member")
         _require(all(entry.inserted == first.inserted for entry in action.entries), "its events differ on its place")
         if first.inserted:

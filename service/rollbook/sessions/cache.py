@@ -1,6 +1,6 @@
 """What a process remembers of one session. It is a guess until it has been held against the stored head."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 
 from msgspec import Struct
 
@@ -31,10 +31,14 @@ class CachedState(Struct, frozen=True):
         return Log(sql, self.state.id, self.state.system, self.tip.seq)
 
 
+LogRestore = Callable[[Sql, CachedState], Awaitable[CachedState]]
+
+
 class SessionCache:
     """One session's state and tokens. Whenever it gives a state, the projections reach at least that far."""
 
-    def __init__(self, session_id: str, database: Database, lookups: GrantLookups) -> None:
+    def __init__(self, session_id: str, database: Database, lookups: GrantLookups, log_restore: LogRestore) -> None:
+        self._log_restore = log_restore
         self.session_id, self._database, self._lookups = session_id, database, lookups
         self.current: CachedState | None = None
         self._grants: dict[bytes, Grant] = {}
@@ -49,7 +53,7 @@ class SessionCache:
 
     async def _refresh_for(self, askers: list[None]) -> list[CachedState]:
         cached, head = self.current, await heads.read(self._database, self.session_id)
-        if not head.outdated:
+        if not (head.outdated or head.is_restored):
             return [await self._caught_up(self._database, cached, head)] * len(askers)
         async with self._database.transaction() as transaction:
             return [await self.locked(transaction)] * len(askers)
@@ -59,7 +63,10 @@ class SessionCache:
         cached, head = self.current, await heads.read(transaction, self.session_id, lock=True)
         if head.outdated:
             await bring_up_to_date(transaction, head)
-        return await self._caught_up(transaction, cached, head)
+        cached = await self._caught_up(transaction, cached, head)
+        if head.is_restored:
+            cached = self.current = await self._log_restore(transaction, cached)
+        return cached
 
     async def _caught_up(self, sql: Sql, cached: CachedState | None, head: StoredHead) -> CachedState:
         """`cached` is from before the head was read, so it can be ahead only if the database was restored."""

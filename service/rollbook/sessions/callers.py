@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from rollbook.errors import Code, Refusal
 from rollbook.game.commands.members import new_member
+from rollbook.game.operator import OPERATOR
 from rollbook.game.state import Member, State
 from rollbook.sessions.tokens import authenticate
 from rollbook.store.credentials import Grant
@@ -53,14 +54,14 @@ class Invited(Struct, frozen=True):
         return Actor(new_member(state.id, action, self.member_name, invitation.role if invitation else "spectator"))
 
 
-class Operator(Struct, frozen=True):
-    """The server's operator, who needs no token. An event's actor is always a member, so they act in one's name."""
+class Operator:
+    """The server's operator, who needs no token. `registry.act(session, Operator(), …)` logs an action as theirs."""
 
-    name: str
-    grant: None = None
+    name = "operator in a session"  # the receipts of plain `operator` are those of opening a session
+    grant = None
 
-    def actor(self, state: State, _action: int) -> Actor:
-        return Actor(state.member(self.name))
+    def actor(self, _state: State, _action: int) -> Actor:
+        return Actor(OPERATOR)
 
 
 Caller = Bearer | Invited | Operator  # idempotency keys are kept by its `name`

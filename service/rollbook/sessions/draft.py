@@ -98,7 +98,7 @@ class Draft:
         action = together(actions)
         await in_thread_if(action.is_large, partial(self._keep, actions, declaration))
         self.tip, self.state = end.tip, end.state
-        secret = ISSUERS[declaration.issues].issue(action, command, self._changes) if declaration.issues else ""
+        secret = ISSUERS[declaration.issues].issue(action, pending, self._changes) if declaration.issues else ""
         return Outcome(action, actor.member, action.after, secret)
 
     def _keep(self, actions: list[SealedAction], declaration: Declaration) -> None:

@@ -10,19 +10,20 @@ from rollbook.game.commands.webhooks import webhook_id
 from rollbook.game.state import State, new_id
 from rollbook.proof.sealed import SealedAction
 from rollbook.sessions import tokens
+from rollbook.sessions.pending import Outcome, PendingCommand
 from rollbook.store.changes import Changes
 from rollbook.store.credentials import TOKENS, Grant, add_grant
 from rollbook.store.database import Sql
+from rollbook.store.webhook_cipher import UNDECRYPTABLE, Undecryptable
 from rollbook.store.webhooks import WEBHOOKS, NewWebhook, find_secret
-from rollbook_schemas.commands import Command
 from rollbook_schemas.webhooks import AddWebhook
 
 
 class Issuer(Protocol):
-    def issue(self, action: SealedAction, command: Command, changes: Changes) -> str:
+    def issue(self, action: SealedAction, pending: PendingCommand, changes: Changes) -> str:
         """Makes the secret, and adds its row to those that commit with the action."""
 
-    async def issue_again(self, sql: Sql, action: SealedAction, today: State) -> str:
+    async def issue_again(self, sql: Sql, pending: PendingCommand, first: Outcome) -> str:
         """Answers a retry with a secret that works as the first one does."""
 
 
@@ -36,15 +37,15 @@ class _Tokens:
         if not tokens.holder(today, grant):
             raise Refusal("This request went through, but that member's tokens were revoked since.", Code.token_revoked)
 
-    def issue(self, action: SealedAction, command: Command, changes: Changes) -> str:
+    def issue(self, action: SealedAction, pending: PendingCommand, changes: Changes) -> str:
         token, grant = self.new(action)
         changes.add(TOKENS, grant)
         return token
 
-    async def issue_again(self, sql: Sql, action: SealedAction, today: State) -> str:
-        token, grant = self.new(action)
-        self.require_unrevoked(today, grant)
-        await add_grant(sql, today.id, grant)
+    async def issue_again(self, sql: Sql, pending: PendingCommand, first: Outcome) -> str:
+        token, grant = self.new(first.action)
+        self.require_unrevoked(first.today, grant)
+        await add_grant(sql, first.today.id, grant)
         return token
 
 
@@ -60,21 +61,25 @@ class _Codes(_Tokens):
 
 
 class _WebhookSecrets:
-    """The server signs with the secret, and so keeps it. A retry gets the same one."""
+    """The server signs with the secret, and so keeps it, encrypted. A retry gets the same one."""
 
-    def issue(self, action: SealedAction, command: Command, changes: Changes) -> str:
-        assert isinstance(command, AddWebhook)
+    def issue(self, action: SealedAction, pending: PendingCommand, changes: Changes) -> str:
+        command, cipher, id_ = pending.command, pending.cipher, webhook_id(action.after, action.number)
+        assert isinstance(command, AddWebhook) and cipher
         secret, head = f"whsec_{b64encode(secrets.token_bytes(32)).decode()}", action.head.seq
-        changes.add(
-            WEBHOOKS, NewWebhook(webhook_id(action.after, action.number), command.url.strip(), secret, head, head)
-        )
+        row = NewWebhook(id_, cipher.encrypt(command.url.strip(), id_), cipher.encrypt(secret, id_), head, head)
+        changes.add(WEBHOOKS, row)
         return secret
 
-    async def issue_again(self, sql: Sql, action: SealedAction, today: State) -> str:
-        id_ = webhook_id(today, action.number)
-        if id_ in today.webhooks and (secret := await find_secret(sql, today.id, id_)):
-            return secret
-        raise Refusal("This request went through, but that webhook has ended since.", Code.token_revoked)
+    async def issue_again(self, sql: Sql, pending: PendingCommand, first: Outcome) -> str:
+        assert pending.cipher
+        today, id_ = first.today, webhook_id(first.today, first.action.number)
+        if id_ not in today.webhooks or not (secret := await find_secret(sql, today.id, id_)):
+            raise Refusal("This request went through, but that webhook has ended since.", Code.token_revoked)
+        try:
+            return pending.cipher.decrypt(secret, id_)
+        except Undecryptable:
+            raise Refusal(f"This request went through. {UNDECRYPTABLE}", Code.token_revoked) from None
 
 
 ISSUERS: dict[str, Issuer] = {"token": _Tokens(), "code": _Codes(), "webhook": _WebhookSecrets()}

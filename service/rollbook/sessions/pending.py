@@ -15,6 +15,7 @@ from rollbook.proof.sealed import SealedAction
 from rollbook.sessions.visible import as_events
 from rollbook.store.credentials import Receipt
 from rollbook.store.log import rows_of
+from rollbook.store.webhook_cipher import WebhookCipher
 from rollbook.systems.rulebook import tag_of
 from rollbook_schemas.commands import Command
 from rollbook_schemas.views import ActionReply, OpenedSession
@@ -42,6 +43,7 @@ class PendingCommand:
     arguments: Mapping[str, object] = field(default_factory=dict)  # for the declaration's `decide`
     key: IdempotencyKey | None = None
     if_match: Collection[str] | None = None
+    cipher: WebhookCipher | None = None  # for a command that adds a webhook
 
     def stored_command(self) -> dict[str, Any]:
         """The command as its first event holds it.

@@ -1,19 +1,38 @@
-"""The operator's help for a GM who lost their token."""
+"""The operator's help for a GM who lost their token, and for webhooks that wait."""
 
 from rollbook.errors import Code, Refusal
 from rollbook.game.commands.members import rotate_token
+from rollbook.game.commands.webhooks import resume_webhook
 from rollbook.sessions.callers import Operator
 from rollbook.sessions.pending import PendingCommand
 from rollbook.sessions.registry import SessionRegistry
+from rollbook.store.webhook_cipher import UNDECRYPTABLE
+from rollbook.store.webhooks import progress
 from rollbook_schemas.commands import RotateToken
-
-NOTE = "Issued by the server's operator."
+from rollbook_schemas.webhooks import ResumeWebhook
 
 
 async def replace_gm_token(registry: SessionRegistry, session_id: str, member_id: str | None) -> str:
-    """Rotates the token like any other, so that the members see in their log that it happened."""
+    """Rotates the token like any other, so that the members see in their log that the operator did."""
     gms = [member.id for member in (await registry.refreshed(session_id)).state.present if member.is_gm]
     if (gm := member_id or gms[0]) not in gms:
         raise Refusal(f"{member_id} is no GM of this session. Its GMs are {', '.join(gms)}.", Code.not_found)
-    rotation = PendingCommand(rotate_token, RotateToken(note=NOTE), {"member": gm, "note": NOTE}, {"member": gm})
-    return (await registry.act(session_id, Operator(gm), rotation)).secret
+    named = {"member": gm}
+    return (
+        await registry.act(session_id, Operator(), PendingCommand(rotate_token, RotateToken(), named, named))
+    ).secret
+
+
+async def resume_webhooks(registry: SessionRegistry, session_id: str) -> int:
+    """Resumes those that a restore paused or a wrong signing key stopped, and gives their number."""
+    webhooks = (await registry.refreshed(session_id)).state.webhooks
+    rows = await progress(registry.database, session_id)
+    waiting = [
+        id_
+        for id_, row in rows.items()
+        if id_ in webhooks and (row.last_error == UNDECRYPTABLE if row.stopped else webhooks[id_].paused)
+    ]
+    for id_ in waiting:
+        named = {"webhook": id_}
+        await registry.act(session_id, Operator(), PendingCommand(resume_webhook, ResumeWebhook(), named, named))
+    return len(waiting)

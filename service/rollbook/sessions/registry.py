@@ -7,6 +7,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from rollbook import limits
+from rollbook.game.operator import actors
 from rollbook.game.state import State
 from rollbook.sessions import tokens
 from rollbook.sessions.cache import CachedState, SessionCache
@@ -17,6 +18,7 @@ from rollbook.sessions.loaded import LoadedSession, LoadedSessions
 from rollbook.sessions.pending import Outcome, PendingCommand, Repeat
 from rollbook.sessions.quota import Gate
 from rollbook.sessions.reading import ReadContext
+from rollbook.sessions.restores import log_restore
 from rollbook.sessions.slots import RequestSlot
 from rollbook.sessions.writer import SessionWriter
 from rollbook.store import heads
@@ -39,7 +41,7 @@ class SessionRegistry:
         self._lookups, self._loaded = shared_lookups(database), LoadedSessions()
 
     def _new_cache(self, session_id: str) -> SessionCache:
-        return SessionCache(session_id, self.database, self._lookups)
+        return SessionCache(session_id, self.database, self._lookups, log_restore)
 
     def _session(self, session_id: str, cache: SessionCache | None = None) -> LoadedSession:
         return self._loaded.get(session_id) or self._loaded.add(
@@ -108,7 +110,7 @@ class SessionRegistry:
         outcome = await self._again(receipt.session_id, receipt.action, caller, slot)
         if not (kind := pending.declaration.issues):
             return outcome
-        return replace(outcome, secret=await ISSUERS[kind].issue_again(self.database, outcome.action, outcome.today))
+        return replace(outcome, secret=await ISSUERS[kind].issue_again(self.database, pending, outcome))
 
     async def _again(self, session_id: str, number: int, caller: Caller | None, slot: RequestSlot | None) -> Outcome:
         """An earlier action's answer, made from the log for the caller as they are today."""
@@ -116,7 +118,7 @@ class SessionRegistry:
         today, log = cached.state, cached.log(slot or self.database)
         require_installed(today.system)
         action = await log.answered_by(number)
-        member = caller.actor(today).member if isinstance(caller, Bearer) else today.members[action.entries[0].actor]
+        member = caller.actor(today).member if isinstance(caller, Bearer) else actors(today)[action.entries[0].actor]
         return Outcome(action, member, today)
 
     async def summaries(self, after: str | None, limit: int) -> list[SessionSummary]:

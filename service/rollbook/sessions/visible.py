@@ -8,6 +8,7 @@ from msgspec import UNSET, Raw, Struct
 from rollbook.errors import Code, Refusal
 from rollbook.game.commands.invitations import open_invitations
 from rollbook.game.foreseeing import chance_of
+from rollbook.game.operator import actors
 from rollbook.game.past import not_found
 from rollbook.game.secrets import GMS, Viewer
 from rollbook.game.state import Member, State, Webhook
@@ -79,7 +80,8 @@ class VisibleLog:
 
     @property
     def members(self) -> Mapping[str, Member]:
-        return self._state.members
+        """Everybody who may have acted: the members, former ones, and the operator."""
+        return actors(self._state)
 
     @property
     def credit(self) -> str:

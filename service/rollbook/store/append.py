@@ -14,6 +14,7 @@ from rollbook.store.changes import RowsByTable, insert
 from rollbook.store.credentials import RECEIPTS, KeyUse
 from rollbook.store.database import BAD_ROWS, OWN_WRITE, Database, Sql
 from rollbook.store.projection import projections
+from rollbook.store.restores import NOT_RESTORED
 from rollbook.store.rows import Relation, Row
 
 CHANNEL = "rollbook"
@@ -35,6 +36,7 @@ class Append(Struct, frozen=True):
 
 # An append holds if its head has not moved, this server's projections reach that head, and none of its keys is used.
 # The hash covers the number, and still differs when a restored database has reached that number again.
+# A restored head may be the one decided on, but its nonce may be known, so it counts as moved.
 # A locked head counts as moved: to wait for it would hold up every other session in this commit.
 _MOVE_HEADS = f"""
     WITH retried AS (
@@ -48,6 +50,7 @@ _MOVE_HEADS = f"""
             AS wanted (session_id, decided_on, seq, hash, nonce)
         JOIN heads ON heads.session_id = wanted.session_id AND heads.hash = wanted.decided_on
         WHERE wanted.session_id NOT IN (TABLE retried) AND projected_to = heads.seq AND projections @> $6
+            AND {NOT_RESTORED}
         FOR UPDATE OF heads SKIP LOCKED
     ), moved AS (
         UPDATE heads

@@ -9,11 +9,15 @@ from rollbook.proof.chain import Tip
 from rollbook.store.batches import Batches
 from rollbook.store.database import Database, Record, Sql
 from rollbook.store.projection import Projection, projections, projections_of
+from rollbook.store.restores import NOT_RESTORED
 from rollbook_schemas.views import SessionSummary
 
 HEADS_PER_QUERY = 1000
 
-_COLUMNS = "heads.session_id::text, heads.system, seq, hash, nonce, projected_to, projections"
+_COLUMNS = f"""
+    heads.session_id::text, heads.system, seq, hash, nonce, projected_to, projections,
+    ({NOT_RESTORED}) IS FALSE AS is_restored
+"""
 
 
 class StoredHead(Struct, frozen=True):
@@ -22,13 +26,21 @@ class StoredHead(Struct, frozen=True):
     tip: Tip
     outdated: list[Projection]  # those that are missing, of another version, or short of the tip
     is_inherited: bool  # only release 1.0.0, which recorded no position, has ever written to the session
+    is_restored: bool  # and its log does not say so yet
 
 
 def _stored_head(row: Record) -> StoredHead:
     current = row["projections"] if row["projected_to"] == row["seq"] else ()
     outdated = [each for each in projections_of(row["system"]) if each.label not in current]
     tip = Tip(row["seq"], row["hash"], row["nonce"])
-    return StoredHead(row["session_id"], row["system"], tip, outdated, is_inherited=row["projections"] is None)
+    return StoredHead(
+        row["session_id"],
+        row["system"],
+        tip,
+        outdated,
+        is_inherited=row["projections"] is None,
+        is_restored=row["is_restored"],
+    )
 
 
 def no_session(session_id: str) -> Refusal:
@@ -71,10 +83,10 @@ async def hashes(sql: Sql, session_ids: Collection[str]) -> dict[str, bytes]:
 
 
 def shared_looks(database: Database) -> Batches[str, bytes | None]:
-    """Each answer is the hash of a session's head, or None unless all projections reach it."""
-    query = """
+    """Each answer is the hash of a session's head, or None if it was restored or a projection is short of it."""
+    query = f"""
         SELECT session_id::text, hash FROM heads
-        WHERE session_id = ANY ($1) AND projected_to = seq AND projections @> $2
+        WHERE session_id = ANY ($1) AND projected_to = seq AND projections @> $2 AND {NOT_RESTORED}
     """
 
     async def look(session_ids: list[str]) -> list[bytes | None]:

@@ -1,4 +1,4 @@
-"""A webhook's row: its URL and secret, its position, and the lease that lets one process deliver it at a time.
+"""A webhook's row: its URL and secret, both encrypted, its position, and the lease on its delivery.
 
 Each step is one statement, timed by Postgres's clock. So it holds through PgBouncer, whatever the servers' clocks say.
 """
@@ -12,7 +12,9 @@ from typing import NamedTuple
 
 from rollbook import limits
 from rollbook.store.database import Sql
+from rollbook.store.restores import NOT_RESTORED
 from rollbook.store.rows import Relation
+from rollbook.store.webhook_cipher import PREFIX, WebhookCipher
 
 
 class NewWebhook(NamedTuple):
@@ -30,6 +32,7 @@ class Progress(NamedTuple):
 
     url: str
     position: int
+    checked: int
     stopped: bool
     failures: int
     due_at: datetime
@@ -48,6 +51,18 @@ async def find_secret(sql: Sql, session_id: str, webhook_id: str) -> str | None:
 async def progress(sql: Sql, session_id: str) -> dict[str, Progress]:
     query = f"SELECT id, {', '.join(Progress._fields)} FROM webhooks WHERE session_id = $1"
     return {id_: Progress(*rest) for id_, *rest in await sql.fetch(query, session_id)}
+
+
+async def sessions_with_webhooks(sql: Sql) -> list[str]:
+    return [row[0] for row in await sql.fetch("SELECT DISTINCT session_id::text FROM webhooks ORDER BY 1")]
+
+
+async def encrypt_stored(sql: Sql, cipher: WebhookCipher) -> None:
+    """Encrypts the URLs and secrets that release 1.1.0 stored in the clear. A migration can't, as it has no key."""
+    in_the_clear = "SELECT session_id, id, url, secret FROM webhooks WHERE NOT starts_with(url, $1)"
+    update = "UPDATE webhooks SET url = $3, secret = $4 WHERE session_id = $1 AND id = $2"
+    for session_id, id_, url, secret in await sql.fetch(in_the_clear, PREFIX):
+        await sql.fetch(update, session_id, id_, cipher.encrypt(url, id_), cipher.encrypt(secret, id_))
 
 
 class LeaseLost(Exception):
@@ -69,8 +84,9 @@ class Lease:
     url: str = field(repr=False)
     secret: str = field(repr=False)
     position: int
+    checked: int  # the head at which the log was last asked about this webhook
     failures: int
-    is_due: bool  # if not, it was taken only to see whether the webhook has ended
+    is_due: bool  # if not, it was taken only to see whether the webhook has ended or was resumed
 
     async def _set(self, assignments: str, *values: object) -> bool:
         """Gives whether the webhook is stopped now."""
@@ -105,6 +121,14 @@ class Lease:
         """
         return await self._set(assignments, error, wait, is_final, limits.WEBHOOK_RETRY_SECONDS)
 
+    async def pause(self) -> None:
+        await self._set("due_at = 'infinity'")
+
+    async def resume(self, action: int) -> None:
+        """Makes it due at once, with no failures, because this action resumed it."""
+        await self._set("stopped = false, failures = 0, failing_since = NULL, due_at = now(), checked = $4", action)
+        self.failures, self.is_due = 0, True
+
     async def release(self, *, checked: int) -> None:
         await self._set("lease = NULL, free_at = now(), checked = greatest(checked, $4)", checked)
 
@@ -118,7 +142,7 @@ _CLOCK_WAS_SET_BACK = "(lease IS NULL AND free_at > clock_timestamp())"  # since
 # One that is stopped or waiting is taken too whenever the head has moved: if it has ended, its secrets must go.
 _WITH_WORK = f"""
     SELECT session_id, id FROM webhooks JOIN heads USING (session_id)
-    WHERE (free_at <= now() OR {_CLOCK_WAS_SET_BACK})
+    WHERE (free_at <= now() OR {_CLOCK_WAS_SET_BACK}) AND {NOT_RESTORED}
         AND (checked < heads.seq OR position < heads.seq AND {_IS_DUE}) AND {{}}
     ORDER BY free_at LIMIT {{}} FOR UPDATE OF webhooks SKIP LOCKED
 """
@@ -131,7 +155,7 @@ def _take_statement(where: str) -> str:
         UPDATE webhooks SET lease = $1, free_at = now() + make_interval(secs => $2),
             due_at = CASE WHEN {_CLOCK_WAS_SET_BACK} THEN due_at - (free_at - now()) ELSE due_at END
         WHERE (session_id, id) IN (TABLE sound UNION ALL TABLE failing)
-        RETURNING session_id::text, id, url, secret, position, failures, {_IS_DUE}
+        RETURNING session_id::text, id, url, secret, position, checked, failures, {_IS_DUE}
     """
 
 

@@ -13,6 +13,7 @@ from rollbook.sessions.registry import SessionRegistry
 from rollbook.sessions.webhook_log import WebhookLog, webhook_log
 from rollbook.settings import Network
 from rollbook.store.database import POOL_SIZE, Record, Sql, Unavailable
+from rollbook.store.webhook_cipher import WebhookCipher
 from rollbook.store.webhooks import Lease, take_leases
 from rollbook.webhooks.delivery import WebhookDelivery
 from rollbook.webhooks.sending import Sender
@@ -38,7 +39,8 @@ class _Rationed:
 class Deliveries:
     """Delivers while it is entered. This process's commits wake it; a poll finds retries, and what others left."""
 
-    def __init__(self, sessions: SessionRegistry, allowed: tuple[Network, ...]) -> None:
+    def __init__(self, sessions: SessionRegistry, allowed: tuple[Network, ...], cipher: WebhookCipher) -> None:
+        self._cipher = cipher
         self._sessions, self._sql, self._sender = sessions, _Rationed(sessions.database), Sender(allowed)
         self._turns: dict[asyncio.Task[None], bool] = {}  # with whether each is a retry
         self._woken: set[str] = set()
@@ -95,7 +97,9 @@ class Deliveries:
 
     async def _take_turn(self, lease: Lease) -> None:
         try:
-            if await WebhookDelivery(lease, partial(self._source, lease), self._sender, self._stopping).run():
+            if await WebhookDelivery(
+                lease, partial(self._source, lease), self._sender, self._cipher, self._stopping
+            ).run():
                 self._wake(lease.session_id)  # what committed meanwhile found the lease taken
         finally:
             if task := asyncio.current_task():

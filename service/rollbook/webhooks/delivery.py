@@ -12,6 +12,7 @@ import structlog
 from rollbook import limits
 from rollbook.errors import Refusal
 from rollbook.sessions.webhook_log import WebhookLog
+from rollbook.store.webhook_cipher import UNDECRYPTABLE, Undecryptable, WebhookCipher
 from rollbook.store.webhooks import Lease, LeaseLost
 from rollbook.webhooks.discord import Discord
 from rollbook.webhooks.formats import Format, Message
@@ -33,13 +34,21 @@ def back_off(failures: int) -> float:
 
 
 class WebhookDelivery:
-    """A position is stored only after its message was taken, so a crash repeats a message and never loses one."""
+    """Delivers one webhook's waiting events.
+
+    A position is stored only after its message was taken, so a crash repeats a message and never loses one.
+    """
 
     def __init__(
-        self, lease: Lease, source: Callable[[], Awaitable[WebhookLog | None]], sender: Sender, stopping: asyncio.Event
+        self,
+        lease: Lease,
+        source: Callable[[], Awaitable[WebhookLog | None]],
+        sender: Sender,
+        cipher: WebhookCipher,
+        stopping: asyncio.Event,
     ) -> None:
         self._lease, self._source, self._sender, self._stopping = lease, source, sender, stopping
-        self._checked = 0
+        self._cipher, self._checked = cipher, 0
 
     async def run(self) -> bool:
         """Gives whether it came to a proper end. If not, the webhook is left to the poll."""
@@ -65,16 +74,28 @@ class WebhookDelivery:
         if not (source := await self._source()):
             await lease.delete()
             return
+        webhook = source.webhook
+        if webhook.resumed > lease.checked:
+            await lease.resume(webhook.resumed)
         self._checked = source.log.head.seq
-        if lease.is_due:
-            await self._deliver(source, _FORMATS[source.webhook.format])
+        if webhook.paused:
+            await lease.pause()
+        elif lease.is_due:
+            try:
+                await self._deliver(source, _FORMATS[webhook.format])
+            except Undecryptable:
+                await self._fail(UNDECRYPTABLE, is_final=True)
+
+    async def _is_still_wanted(self) -> bool:
+        """A backlog, too, ends or pauses with its webhook."""
+        source = await self._source()
+        return source is not None and not source.webhook.paused
 
     async def _deliver(self, source: WebhookLog, format_: Format) -> None:
         lease, over, is_first = self._lease, monotonic() + TURN_SECONDS, True
         async with aclosing(format_.messages(source, lease.position)) as messages:
             async for message in messages:
-                # A backlog, too, ends with its webhook.
-                if not is_first and (monotonic() > over or not await self._source()):
+                if not is_first and (monotonic() > over or not await self._is_still_wanted()):
                     return
                 if self._stopping.is_set() or monotonic() + limits.WEBHOOK_ANSWER_SECONDS > lease.until:
                     return  # no request may outlast the lease
@@ -86,8 +107,9 @@ class WebhookDelivery:
 
     async def _send(self, message: Message, format_: Format) -> bool:
         """Gives whether the next may follow at once."""
+        url, secret = (self._cipher.decrypt(each, self._lease.id) for each in (self._lease.url, self._lease.secret))
         try:
-            answer = await self._sender.send(format_.post(message, self._lease.url, self._lease.secret))
+            answer = await self._sender.send(format_.post(message, url, secret))
         except NoAnswer as reason:
             await self._fail(str(reason))
             return False
@@ -97,7 +119,9 @@ class WebhookDelivery:
             error = f"The receiver answered {status}, so message {message.id} was passed over." if is_refused else None
             await self._lease.delivered(message.position, pause=wait, error=error)
             return not wait
-        error = f"The receiver answered {status}.{' Redirects are not followed.' * httpx.codes.is_redirect(status)}"
+        error = f"The receiver answered {status}."
+        if httpx.codes.is_redirect(status):
+            error += " Redirects are not followed."
         await self._fail(error, wait, is_final=status in format_.final_statuses)
         return False
 

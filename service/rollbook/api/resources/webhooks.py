@@ -14,7 +14,7 @@ routes = Routes("Webhooks", "Events posted to a program or a Discord channel: in
 @routes.read("/webhooks", who=GM, is_cacheable=False)  # delivery moves on while the log stands still
 async def list_webhooks(service: Service, reader: ReadContext) -> WebhookList:
     """Lists the webhooks, with their lag and last error."""
-    return WebhookList(await webhook_views(service.sessions.database, reader.log))
+    return WebhookList(await webhook_views(service.sessions.database, reader.log, service.webhook_cipher))
 
 
 def _require_usable_url(service: Service, command: AddWebhook) -> None:

@@ -64,7 +64,13 @@ def _added(state: State, event: MemberAdded, origin: Origin) -> State:
         if used.uses_left == 1:
             del invitations[used.id]
     member = Member(
-        event.member, event.name, event.role, origin.action, origin.action, False, event.external_id or None
+        event.member,
+        event.name,
+        event.role,
+        joined=origin.action,
+        tokens_from=origin.action,
+        external_id=event.external_id or None,
+        invitation=event.invitation or None,
     )
     return replace(state, invitations=invitations).with_member(member)
 
@@ -97,7 +103,18 @@ def _edited(state: State, event: MemberEdited, _: Origin) -> State:
 def remove_member(context: CommandContext[RemoveMember], member: str) -> list[Line]:
     leaving = context.state.member(member)
     _require_another_gm(context.state, leaving, "removing them")
-    return [context.line(MemberRemoved(member), f"removes {leaving.name} from the table")]
+    return [context.line(MemberRemoved(member), f"removes {leaving.name} from the table{_about_invitation(leaving)}")]
+
+
+def _about_invitation(member: Member) -> str:
+    """It does not say whether the invitation was still open, which only GMs know."""
+    return "; the invitation that they came by no longer works" if member.invitation else ""
+
+
+def _without_their_invitation(state: State, member_id: str) -> State:
+    """Whoever loses their token may still have the code, and could join again with it."""
+    used = state.members[member_id].invitation
+    return replace(state, invitations={id_: each for id_, each in state.invitations.items() if id_ != used})
 
 
 def _require_another_gm(state: State, member: Member, doing: str) -> None:
@@ -107,14 +124,17 @@ def _require_another_gm(state: State, member: Member, doing: str) -> None:
 
 @effect
 def _removed(state: State, event: MemberRemoved, _: Origin) -> State:
+    state = _without_their_invitation(state, event.member)
     return state.with_member(replace(state.members[event.member], removed=True)).without_ways_in({event.member})
 
 
 @declare("POST /members/{member}/token", TokenRotated, tag="Members", issues="token", reply=_with_token)
 def rotate_token(context: CommandContext[RotateToken], member: str) -> list[Line]:
-    return [context.line(TokenRotated(member), f"replaces the token of {context.state.member(member).name}")]
+    holder = context.state.member(member)
+    return [context.line(TokenRotated(member), f"replaces the token of {holder.name}{_about_invitation(holder)}")]
 
 
 @effect
 def _rotated(state: State, event: TokenRotated, origin: Origin) -> State:
+    state = _without_their_invitation(state, event.member)
     return state.with_member(replace(state.members[event.member], tokens_from=origin.action))

@@ -11,7 +11,15 @@ from rollbook.systems import Origin
 from rollbook.systems.rulebook import tag_of
 from rollbook_schemas.rewinds import Line
 from rollbook_schemas.views import ActionReply
-from rollbook_schemas.webhooks import AddWebhook, RemoveWebhook, WebhookAdded, WebhookRemoved, WebhookReply
+from rollbook_schemas.webhooks import (
+    AddWebhook,
+    RemoveWebhook,
+    ResumeWebhook,
+    WebhookAdded,
+    WebhookRemoved,
+    WebhookReply,
+    WebhookResumed,
+)
 
 
 def webhook_id(state: State, action: int) -> str:
@@ -25,6 +33,12 @@ def _with_secret(reply: ActionReply, committed: Committed) -> WebhookReply:
 def _in_words(webhook: Webhook | WebhookAdded) -> str:
     kind = "Discord feed" if webhook.format == "discord" else "webhook"
     return f"a {kind} of {'public events' if webhook.audience == 'public' else 'public and hidden events'}"
+
+
+def _named(state: State, id_: str) -> Webhook:
+    if not (webhook := state.webhooks.get(id_)):
+        raise Refusal("The session has no webhook with that id. GET /webhooks lists them.", Code.not_found)
+    return webhook
 
 
 def _require_known(state: State, types: tuple[str, ...]) -> None:
@@ -53,11 +67,20 @@ def _added(state: State, event: WebhookAdded, origin: Origin) -> State:
 
 @declare("DELETE /webhooks/{webhook}", WebhookRemoved, tag="Webhooks")
 def remove_webhook(context: CommandContext[RemoveWebhook], webhook: str) -> list[Line]:
-    if not (removed := context.state.webhooks.get(webhook)):
-        raise Refusal("The session has no webhook with that id. GET /webhooks lists them.", Code.not_found)
-    return [context.line(WebhookRemoved(webhook), f"ends {_in_words(removed)}")]
+    return [context.line(WebhookRemoved(webhook), f"ends {_in_words(_named(context.state, webhook))}")]
 
 
 @effect
 def _removed(state: State, event: WebhookRemoved, _: Origin) -> State:
     return replace(state, webhooks={id_: each for id_, each in state.webhooks.items() if id_ != event.webhook})
+
+
+@declare("POST /webhooks/{webhook}/resumption", WebhookResumed, tag="Webhooks")
+def resume_webhook(context: CommandContext[ResumeWebhook], webhook: str) -> list[Line]:
+    return [context.line(WebhookResumed(webhook), f"resumes {_in_words(_named(context.state, webhook))}")]
+
+
+@effect
+def _resumed(state: State, event: WebhookResumed, origin: Origin) -> State:
+    webhook = replace(state.webhooks[event.webhook], paused=False, resumed=origin.action)
+    return replace(state, webhooks=state.webhooks | {webhook.id: webhook})

@@ -67,7 +67,7 @@ function edit(table, member) {
 function reissue(table, member) {
   confirmDialog(
     `A new link for ${member.name}?`,
-    "Their old link stops working at once.",
+    "Their old link stops working at once, and so does any invitation that they came by.",
     "Make a new link",
     async () => {
       const { token } = await table.api.post(`/members/${member.id}/token`);
@@ -78,8 +78,11 @@ function reissue(table, member) {
 
 /** @param {Table} table @param {Api.MemberView} member */
 function remove(table, member) {
-  confirmDialog(`Remove ${member.name}?`, "Their link stops working. What they did stays in the log.", "Remove", () =>
-    table.api.delete(`/members/${member.id}`),
+  confirmDialog(
+    `Remove ${member.name}?`,
+    "Their link stops working, and so does any invitation that they came by. What they did stays in the log.",
+    "Remove",
+    () => table.api.delete(`/members/${member.id}`),
   );
 }
 

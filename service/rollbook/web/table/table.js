@@ -155,6 +155,7 @@ export class Table extends EventTarget {
 
   /** @param {string} id */
   memberName(id) {
+    if (id === "operator") return "The operator";
     return [...this.session.members, ...this.session.former_members].find((member) => member.id === id)?.name ?? id;
   }
 

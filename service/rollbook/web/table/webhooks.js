@@ -19,7 +19,12 @@ const FORMATS = {
   standard: { name: "webhook", hint: "Each event is posted there as JSON, signed as Standard Webhooks lays down." },
 };
 /** @type {Record<Api.WebhookView["status"], [string, Tone]>} */
-const STATES = { active: ["Active", "good"], retrying: ["Retrying", "mixed"], stopped: ["Stopped", "bad"] };
+const STATES = {
+  active: ["Active", "good"],
+  retrying: ["Retrying", "mixed"],
+  paused: ["Paused", "mixed"],
+  stopped: ["Stopped", "bad"],
+};
 
 /** @param {Table} table */
 export function webhooksCard(table) {
@@ -40,8 +45,13 @@ export function webhooksCard(table) {
 
 /** @param {Table} table @param {Api.WebhookView} webhook */
 function webhookRow(table, webhook) {
-  const { id, format, host, audience, types, by, status } = webhook;
+  const { id, format, audience, types, by, status } = webhook;
   const { name } = FORMATS[format];
+  const host = webhook.host || "an unknown host";
+  const resume = () =>
+    confirmDialog(`Resume the ${name} to ${host}?`, "It sends what it has not yet delivered.", "Resume", () =>
+      table.api.post(`/webhooks/${id}/resumption`),
+    );
   const remove = () =>
     confirmDialog(`Remove the ${name} to ${host}?`, "What it has not yet delivered is not sent.", "Remove", () =>
       table.api.delete(`/webhooks/${id}`),
@@ -61,13 +71,18 @@ function webhookRow(table, webhook) {
       h("p.hint", `A ${name}${types ? ` of ${types.join(", ")}` : ""}, added by ${by}. ${progress(webhook)}`),
       trouble(webhook),
     ),
-    h("div.buttons", button("Remove", remove, "quiet")),
+    h(
+      "div.buttons",
+      (status === "paused" || status === "stopped") && button("Resume", resume, "quiet"),
+      button("Remove", remove, "quiet"),
+    ),
   );
 }
 
 /** @param {Api.WebhookView} webhook */
 function progress({ status, lag, retry_at }) {
-  if (status === "stopped") return "It sends nothing more: remove it, and add a new one.";
+  if (status === "stopped") return "It sends nothing until you resume it.";
+  if (status === "paused") return "The server was restored, so it waits until you resume it.";
   const next = retry_at ? ` The next try is at ${shortTime(retry_at)}.` : "";
   return lag > 0 ? `${count(lag, "event")} behind.${next}` : "Up to date.";
 }
@@ -77,7 +92,8 @@ function progress({ status, lag, retry_at }) {
  * @param {Api.WebhookView} webhook
  */
 const trouble = ({ status, last_error, last_error_at }) =>
-  status !== "active" && last_error_at && h("p.problem", `${dateAndTime(last_error_at)}: ${last_error}`);
+  (status === "retrying" || status === "stopped") &&
+  h("p.problem", last_error_at && `${dateAndTime(last_error_at)}: `, last_error);
 
 /** @param {Table} table @param {keyof typeof FORMATS} format */
 function add(table, format) {

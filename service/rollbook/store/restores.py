@@ -1,0 +1,19 @@
+"""Tells which sessions were restored: their head row names another database, or timeline, than it is in."""
+
+from rollbook.store.database import Sql
+
+# A condition on a row of `heads`. The subquery makes Postgres ask once for each statement.
+NOT_RESTORED = "heads.database_identity = (SELECT database_identity())"
+
+
+async def mark_logged(transaction: Sql, session_id: str) -> None:
+    """For the transaction that logs the restore."""
+    query = "UPDATE heads SET database_identity = database_identity() WHERE session_id = $1"
+    await transaction.fetch(query, session_id)
+
+
+async def mark_all_restored(transaction: Sql) -> int:
+    """For a restore that Postgres does not show. Gives the number of sessions."""
+    query = "WITH marked AS (UPDATE heads SET database_identity = '' RETURNING true) SELECT count(*) FROM marked"
+    [(sessions,)] = await transaction.fetch(query)
+    return int(sessions)
