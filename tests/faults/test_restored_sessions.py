@@ -41,7 +41,11 @@ def test_recovery_to_an_earlier_point(folder, cluster):
     cluster.stop()
     with recovered:
         recovered.promote()
-        with Server(database_url=recovered.url) as server:
+        # With the least-privileged role, which must see the timeline too.
+        sql(recovered.url, "CREATE ROLE server LOGIN; CALL let_serve('server');")
+        url = recovered.url.replace("rollbook@", "server@")
+        assert sql(url, "SELECT database_identity()")[0] == sql(recovered.url, "SELECT database_identity()")[0]
+        with Server(database_url=url) as server:
             assert_noted_once(gm.at(server), ada.at(server), lost)
 
 

@@ -137,6 +137,10 @@ def test_webhooks_are_added_watched_and_removed(database, window):
         seat.post("/notes", text="Is anybody there?")
         expect(rows(gm, "Webhooks")).to_have_text([re.compile("Stopped.*A Discord feed.*404")])
         assert "Is anybody there?" in channel.contents[0]
+        press(rows(gm, "Webhooks").first, "Resume")
+        gm.submit("Resume")
+        expect(rows(gm, "Webhooks")).to_have_text([re.compile("Active.*Up to date")])
+        assert channel.contents[1] == channel.contents[0]
         gm.page.close()
 
 

@@ -18,6 +18,7 @@ MOST_DEPTH = 100  # far above any event's, and far below what would overflow a l
 MOST_BLANKS = 10_000
 
 _IMPORT_IT_OFFLINE = "; if it is a real event, the operator can import the archive with `rollbook import`"
+_LONGEST_QUICK_LINE = 256 * 1024  # on longer text that is not ASCII, the strict parser is the quicker one
 _ROOM_FOR_PROOF = 400
 _ALIKE = bytes.maketrans(b",[123456789E", b"::000000000e")  # what may come before a number, and its digits
 _ODD_NUMBER = re.compile(rb":0(?:0{15}|0*[.e][0e+]+[:\]}])")  # in such text: a very large one, or a float
@@ -94,6 +95,8 @@ def _has_more_values(line: str, most: int) -> bool:
 
 def _as_served(line: str) -> dict[str, Any] | None:
     """A plain line that is written just as it would be again, and so has no key twice."""
+    if len(line) > _LONGEST_QUICK_LINE:
+        return None
     with suppress(ValueError):
         if (
             _is_plain(written := line.encode())
