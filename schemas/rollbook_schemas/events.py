@@ -19,7 +19,7 @@ from rollbook_schemas.fields import (
     about,
 )
 from rollbook_schemas.notation import Dialect, RolledTerm
-from rollbook_schemas.play import AnyEventData, EventData, Health, HealthStatus
+from rollbook_schemas.play import AnyEventData, EventData, Health, HealthStatus, Modifier
 
 DiceSource = Literal["server", "table"]
 
@@ -115,6 +115,9 @@ class SessionEdited(EventData, tag="session.edited"):
     table_dice: TableDice
     options: AnyOptions | UnsetType = UNSET
     options_before: AnyOptions | UnsetType = UNSET
+    dead_stay_dead: Annotated[bool, about("Absent where a release before 1.2.0 changed the options")] | UnsetType = (
+        UNSET
+    )
 
 
 class SessionClosed(EventData, tag="session.closed"):
@@ -191,6 +194,13 @@ class HealthChanged(EventData, tag="character.health_changed"):
         UNSET
     )
     spent: Annotated[str, about("What they paid for a hidden action, such as `5 pressure`")] | UnsetType = UNSET
+    changed: Annotated[tuple[str, ...], about("The fields of the sheet that it changed")] | UnsetType = UNSET
+
+
+class ActionRefused(EventData, tag="action.refused"):
+    """A player's action that the rules refused for a reason that is hidden from them. It has no effect."""
+
+    why: str
 
 
 class DiceRolled(EventData, tag="dice.rolled"):
@@ -203,6 +213,7 @@ class DiceRolled(EventData, tag="dice.rolled"):
     rounded: bool
     terms: tuple[RolledTerm, ...]
     exact: str | None = None
+    modifiers: Annotated[tuple[Modifier, ...], about("The numbers that it read from a sheet")] | UnsetType = UNSET
 
 
 class NoteWritten(EventData, tag="note.written"):
@@ -217,6 +228,7 @@ class Revealed(EventData, tag="action.revealed"):
     target: int
     seqs: tuple[int, ...]
     characters: tuple[str, ...]
+    met: Annotated[tuple[str, ...], about("Others who showed nothing, and whom those events name")] | UnsetType = UNSET
 
 
 class DisputeOpened(EventData, tag="dispute.opened"):

@@ -60,6 +60,10 @@ class Rewind(Command, tag="rewind.rule"):
     command: _Inserted | None = None
     place: _Place | None = None
     edits: Annotated[tuple[RewindEdit, ...], Meta(max_length=20, description="`several` only")] = ()
+    disputes: Annotated[
+        tuple[Seq, ...],
+        Meta(max_length=100, description="Open disputes that it answers without changing their actions"),
+    ] = ()
 
 
 class PreviewRewind(Rewind, tag="rewind.preview"):
@@ -76,6 +80,7 @@ class Line(Value, omit_defaults=True):
     audience: Audience
     character: str | None = None
     involves: tuple[str, ...] = ()
+    tells_of_sheet: Annotated[bool, about("It is more than a roll, so a character who shows rolls hides it")] = False
 
 
 class Version(Value, omit_defaults=True):

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import UNSET, Meta, UnsetType
 
 from rollbook_schemas.base import Value
-from rollbook_schemas.events import DiceSource, Event, Roll
+from rollbook_schemas.events import DiceSource, Entry, Event, Roll
 from rollbook_schemas.fields import (
     AnyCommand,
     AnyOptions,
@@ -166,6 +166,7 @@ class Preview(Value):
     reason_audience: Annotated[
         Audience, about("Who will read the reason beside the GMs: `public`, a member's id, or `gm`")
     ] = "public"
+    disputes: Annotated[list[int], about("The open disputes that it would settle")] = []  # noqa: RUF012
 
 
 class RewindReply(ActionReply):
@@ -189,6 +190,8 @@ class RevealPreview(Value):
 
     actions: list[RevealedAction]
     characters: list[str]
+    events: Annotated[list[Entry], about("Each event that would open, whole: with its command, note and dice")] = []  # noqa: RUF012
+    announcements: Annotated[list[str], about("What the log would say of the reveal")] = []  # noqa: RUF012
 
 
 class DisputeView(Value):

@@ -17,8 +17,8 @@ def gm(table):
 def test_a_blind_roller_gets_no_events_and_no_telling_refusal(gm):
     blind = gm.ada.play("attacks", character="ken", targets=["ken"], faces=[2], visibility="gm")
     assert (blind["events"], blind["characters"]) == ([], [])
-    assert "hidden from you" in gm.ada.refused("damage-rolls", character="ken")["detail"]
     assert "missed" in gm.refused("damage-rolls", character="ken")["detail"]
+    assert gm.ada.play("damage-rolls", character="ken")["events"] == []
 
 
 def test_a_hidden_wound_on_an_open_sheet_yields_a_public_event_with_only_the_health(gm):

@@ -93,4 +93,4 @@ class Figure:
 
     @property
     def public_sheet(self):
-        return Viewer(PUBLIC, self.game.state).veiled(self.game.state.characters[self.id].sheet)
+        return Viewer(PUBLIC, self.game.state).without_hidden_rolls(self.game.state.characters[self.id].sheet)

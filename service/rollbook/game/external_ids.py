@@ -9,9 +9,21 @@ from msgspec.structs import replace
 from rollbook.errors import Code, Refusal
 from rollbook.game.context import CommandContext
 from rollbook.game.declarations import Declaration
-from rollbook.game.past import PastAction
+from rollbook.game.past import History, PastAction
+from rollbook.game.state import State
 from rollbook_schemas.commands import Command
+from rollbook_schemas.events import CharacterCreated
 from rollbook_schemas.rewinds import ActionRevised, Rewind
+
+
+async def action_named(state: State, history: History, external_id: str) -> PastAction | None:
+    """The action that holds this id. A void creation gives its id up, so that the character can be made again."""
+    named = await history.named(external_id)
+    if named and named.status == "void" and isinstance(named.first.data, CharacterCreated):
+        restored = (each for each in state.characters.values() if each.external_id == external_id)
+        holder = next(restored, None)
+        return await history.action(holder.created) if holder else None
+    return named
 
 
 def require_repeat(
@@ -47,5 +59,5 @@ def _essence(command: Command) -> Command:
     """The command without the fields that may differ in a repeat of it."""
     beside_the_point = {"entropy", "note", "meta", "happened_at"} & set(command.__struct_fields__)
     if isinstance(command, Rewind):
-        beside_the_point.add("plan")
+        command = replace(command, plan=None, disputes=())
     return replace(command, faces=command.faces or None, **dict.fromkeys(beside_the_point))

@@ -1,30 +1,32 @@
 """Runs one rule over a state. Live play, rewinds and `verify --rules` all judge through here."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-import msgspec
 from msgspec import UNSET
 from msgspec.structs import replace
 
 from rollbook.dice.drawn import AsTheyFell, DrawnDice
 from rollbook.errors import Refusal, Unstorable
 from rollbook.game.evolve import evolve
-from rollbook.game.newcomers import Creation, Newcomer
-from rollbook.game.secrets import GMS, PUBLIC, about, about_line, audience_of, narrowest
+from rollbook.game.new_characters import Creation, NewCharacter
+from rollbook.game.secrets import GMS, PUBLIC, about, about_line, audience_of, is_named, most_secret, narrowest
 from rollbook.game.state import AnyCharacter, State
 from rollbook.game.vocabulary import vocabulary_of
-from rollbook.systems import Fact, Total
+from rollbook.systems import Fact, NamesCharacter, Total
 from rollbook.systems.rulebook import HiddenRefusal, tag_of
-from rollbook_schemas.commands import Command, CreateCharacter
+from rollbook_schemas.commands import Command, CopyCharacter, CreateCharacter
 from rollbook_schemas.events import CharacterCreated, Roll
 from rollbook_schemas.fields import Shows, Visibility
-from rollbook_schemas.play import KeptRoll
+from rollbook_schemas.play import KeptRoll, Modifier
 from rollbook_schemas.rewinds import Line
 
 
 class Judgement:
-    """The `Scene` that a rule sees, and afterwards its result: `lines`, `roll` and the new `state`."""
+    """The `Scene` that a rule sees, and afterwards its result: `lines`, `roll` and the new `state`.
+
+    A rewind judges a past state, and passes `today` as well: what is secret by now must not show in a new event.
+    """
 
     def __init__(
         self,
@@ -32,10 +34,11 @@ class Judgement:
         action: int,
         actor: str,
         audience: str,
-        newcomer: Newcomer | None,
+        new_character: NewCharacter | None,
         total: Callable[[], Total] | None = None,
         *,
         knows_everybody: bool = True,
+        today: State | None = None,
     ) -> None:
         self.state = state
         self.options, self.dialect = state.options, state.dialect
@@ -44,9 +47,10 @@ class Judgement:
         self.rerolled: dict[str, Any] = {}
         self.spent: list[tuple[Line, str]] = []
         self.looked_at: set[str] = set()  # the characters whom the rule asked for by id
-        self._action, self._actor, self._audience, self._newcomer = action, actor, audience, newcomer
-        self._acted_on, self._total, self._knows_everybody = PUBLIC, total, knows_everybody
-        self._unmet: list[AnyCharacter] = []
+        self._action, self._actor, self._audience, self._new_character = action, actor, audience, new_character
+        self._acted_on, self._total, self._knows_everybody, self._today = PUBLIC, total, knows_everybody, today
+        self._own_character: str | None = None  # the one in whose name the command is given
+        self._unmet: list[AnyCharacter] = []  # those who show nothing, among the ones that the rule asked for
         self._vocabulary = vocabulary_of(state.system)
 
     @property
@@ -56,6 +60,8 @@ class Judgement:
         return [self._acted_on, about(self.state, *self.looked_at, *involved)]
 
     def judge(self, command: Command, dice: DrawnDice) -> None:
+        """Runs the command's rule with these dice."""
+        self._own_character = command.character if isinstance(command, NamesCharacter) else None
         try:
             for fact in self._vocabulary.actions[tag_of(command)].decide(self, command, dice):
                 self._accept(fact)
@@ -65,7 +71,7 @@ class Judgement:
         if not self.lines:
             raise Unstorable(f"The rule for {tag_of(command)} gave no fact.")
         created = [line.character for line in self.lines if isinstance(line.data, CharacterCreated)]
-        if created != ([self._newcomer.id] if self._newcomer and isinstance(command, Creation) else []):
+        if created != ([self._new_character.id] if self._new_character and isinstance(command, Creation) else []):
             raise Unstorable("A `CreateCharacter` gives one fact from `scene.create`, and no other command gives any.")
 
     def reroll(self, fields: dict[str, Any], dice: DrawnDice) -> None:
@@ -78,28 +84,32 @@ class Judgement:
                 raise self._hidden(refusal) from None
         self.judge(self._vocabulary.command(fields | self.rerolled), dice)
 
-    def recheck(self, command: Command, recorded: Iterable[Line]) -> None:
-        """Keeps an action's recorded lines, if its `recheck` finds that it could still have been made."""
+    def keeps(self, command: Command, recorded: Iterable[Line]) -> bool:
+        """Takes an action's recorded lines as its result, if its `recheck` finds that the rule need not run again."""
         recheck = self._vocabulary.actions[tag_of(command)].recheck
-        assert recheck
         try:
-            recheck(self, command)
+            if not recheck or recheck(self, command) is False:
+                return False
         except Refusal as refusal:
             raise self._hidden(refusal) from None
         for line in recorded:
             self._add(line)
+        return True
 
     def _hidden(self, refusal: Refusal) -> HiddenRefusal:
-        audience = refusal.audience if isinstance(refusal, HiddenRefusal) else PUBLIC
-        return HiddenRefusal(refusal, narrowest(self._acted_on, audience))
+        """The refusal, with the audience of all that it may tell of."""
+        audiences = [self._acted_on, refusal.audience if isinstance(refusal, HiddenRefusal) else PUBLIC]
+        if self._own_character in self.looked_at:
+            audiences.append(about(self.state, self._own_character))
+        if self._today:
+            audiences.append(about(self._today, *self.looked_at))
+        return HiddenRefusal(refusal, narrowest(*audiences))
 
     def _accept(self, fact: Fact) -> None:
+        """Gives a rule's fact its audience, and applies it."""
         data = self._vocabulary.read_back(fact.data)
-        line = Line(data, fact.text, PUBLIC, fact.character, fact.involves)
-        subjects = about(self.state, fact.character) if fact.tells_of_sheet else about_line(self.state, line)
-        if (isinstance(data, CharacterCreated) and data.secret) or (self._unmet and self._gives_away_the_unmet(line)):
-            subjects = GMS
-        if (audience := narrowest(self._audience, self._acted_on, subjects)) != PUBLIC:
+        line = Line(data, fact.text, PUBLIC, fact.character, fact.involves, fact.tells_of_sheet)
+        if (audience := narrowest(self._audience, self._acted_on, self._audience_by_subject(line))) != PUBLIC:
             line = replace(line, audience=audience)
             if fact.spends and fact.character:
                 self.spent.append((line, fact.spends))
@@ -107,14 +117,24 @@ class Judgement:
         if fact.character is not None and fact.character not in self.state.characters:
             raise Unstorable("A rule gave a fact about a character who does not exist.")
 
-    def _gives_away_the_unmet(self, line: Line) -> bool:
-        """Whether it names a character who shows nothing. The first line does, since the command goes with it."""
-        data = msgspec.json.encode(line.data)
-        return not self.lines or any(each.name in line.text or f'"{each.id}"'.encode() in data for each in self._unmet)
+    def _audience_by_subject(self, line: Line) -> str:
+        if isinstance(line.data, CharacterCreated) and line.data.secret:
+            return GMS
+        if self._unmet and self._names_unmet_character(line):
+            return GMS
+        if self._today and about_line(self._today, line) == GMS:
+            return GMS
+        return about_line(self.state, line)
+
+    def _names_unmet_character(self, line: Line) -> bool:
+        is_first = not self.lines  # the command goes with the first line, and names them
+        return is_first or any(is_named(each, line.text, line.data) for each in self._unmet)
 
     def _add(self, line: Line) -> None:
         self.lines.append(line)
         self.state = evolve(self.state, self._action, self._actor, line)
+
+    # The rest is the `Scene`, which `systems/rulebook.py` describes.
 
     @property
     def table(self) -> Any:
@@ -122,7 +142,20 @@ class Judgement:
 
     @property
     def caller(self) -> str:
-        return self.state.members[self._actor].name
+        # A GM may insert an action at a place before they joined.
+        member = self.state.members.get(self._actor) or (self._today and self._today.members.get(self._actor))
+        return member.name if member else "A GM"
+
+    @property
+    def _is_by_player(self) -> bool:
+        member = self.state.members.get(self._actor)
+        return member is not None and not member.is_gm
+
+    def caller_sees(self, roll: KeptRoll) -> bool:
+        return roll.audience in (PUBLIC, self._actor) or not self._is_by_player
+
+    def caller_knows_health(self, character: AnyCharacter) -> bool:
+        return not character.hides_rolls or character.id == self._own_character or not self._is_by_player
 
     def character(self, character_id: str, *, even_dead: bool = False) -> AnyCharacter:
         if self.state.shows(character_id) == "nothing":
@@ -130,31 +163,47 @@ class Judgement:
                 raise self.state.no_character(character_id)
             self._unmet.append(self.state.character(character_id))
         character = self.state.character(character_id)
+        if character.retired:  # everybody may know that, from the list of those in play
+            refusal = Refusal(f"{character.name} is retired, and takes no part until the GM brings them back.")
+            raise HiddenRefusal(refusal, GMS if character.shows == "nothing" else PUBLIC)
         self.looked_at.add(character_id)
-        if character.retired:
-            raise character.refusal("is retired, and takes no part until the GM brings them back.")
-        if not even_dead and self.state.health(character).status == "dead":
-            raise character.refusal("is dead. Only a rewind brings them back.")
+        if not even_dead and self.state.health(character).status == "dead" and self.caller_knows_health(character):
+            refusal = Refusal(f"{character.name} is dead. Only a rewind brings them back.")
+            raise HiddenRefusal(refusal, GMS if character.hides_rolls else PUBLIC)
         return character
 
-    def everybody(self) -> list[AnyCharacter]:
-        return list(self.state.characters.values())
+    def even_retired(self, character_id: str) -> AnyCharacter | None:
+        return self.state.characters.get(character_id)
+
+    def everybody(self, *, at_rest: bool = True) -> list[AnyCharacter]:
+        return self.state.characters.values() if at_rest else self.state.characters.reached_by_table_events()
+
+    def numbers(self, character: AnyCharacter) -> Sequence[Modifier]:
+        return self.state.rulebook.numbers(character.sheet, self.options)
 
     def create(self, command: CreateCharacter, sheet: Any, words: str) -> Fact:
-        return self.newcomer(command, sheet, words, shows=command.shows if command.secret else None)
+        return self._creation(command, sheet, words, command.shows if command.secret else None)
 
-    def newcomer(self, command: Creation, sheet: Any, words: str, *, shows: Shows | None) -> Fact:
-        """The fact that makes a character, who is secret unless `shows` is None."""
-        assert self._newcomer
-        name, external_id = command.name or self._newcomer.name, command.external_id or UNSET
-        created = CharacterCreated(name, self._newcomer.owner, shows is not None, sheet, external_id)
+    def copy_of(self, model: AnyCharacter, command: CopyCharacter, sheet: Any) -> Fact:
+        """The fact that makes a copy. No ruling leaves it less secret than its model, or than it was."""
+        assert self._new_character
+        shows = most_secret(self._new_character.shows, self.state.shows(model.id))
+        return self._creation(command, sheet, f"enters as a copy of {model.name}", shows)
+
+    def _creation(self, command: Creation, sheet: Any, words: str, shows: Shows | None) -> Fact:
+        assert self._new_character
+        name, external_id = command.name or self._new_character.name, command.external_id or UNSET
+        created = CharacterCreated(name, self._new_character.owner, shows is not None, sheet, external_id)
         if shows not in (None, "name"):
             created = replace(created, shows=shows)
-        return Fact(created, f"{name} {words}", self._newcomer.id)
+        return Fact(created, f"{name} {words}", self._new_character.id)
 
     def act_on(self, roll: KeptRoll, meant: int | None = None) -> None:
+        is_another = meant not in (None, roll.action)
+        if is_another and not self.caller_sees(roll):
+            raise Refusal(f"Action {meant} is not the open roll, which is hidden from you.", field="of")
         self._acted_on = narrowest(self._acted_on, roll.audience)
-        if meant not in (None, roll.action):
+        if is_another:
             raise Refusal(f"Action {meant} is not the open roll, which is now action {roll.action}.", field="of")
 
     def total(self) -> Total:

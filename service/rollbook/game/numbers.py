@@ -9,7 +9,7 @@ from msgspec.structs import astuple
 
 from rollbook.errors import Code, Refusal, did_you_mean
 from rollbook.game.state import AnyCharacter, State
-from rollbook.systems.generic.names import folded
+from rollbook.systems.names import folded
 from rollbook_schemas.play import KeptRoll
 
 HEALTH = "health"

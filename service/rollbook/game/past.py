@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from typing import Protocol, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rollbook.errors import Code, Refusal
 from rollbook.game.context import CommandContext
@@ -48,6 +49,9 @@ class History(Protocol):
     async def action(self, seq: int) -> PastAction:
         """The action that this event is part of."""
 
+    async def named(self, external_id: str) -> PastAction | None:
+        """The latest action that was given this `external_id`."""
+
     async def revisions(self, action: int) -> list[PastAction]:
         """What rewinds have said of an action: for each of them, oldest first, its events about that action."""
 
@@ -85,7 +89,10 @@ def require_game_action(context: CommandContext[Command], past: PastAction, use:
 async def known_game_action(context: CommandContext[Command], history: History, seq: int, use: str) -> PastAction:
     """A game action that the actor sees or made. A blind roller knows that they rolled, though they see nothing."""
     past, viewer = await history.action(seq), context.viewer
-    if past.first.actor != context.actor.id and not any(viewer.sees(past.audience(each)) for each in past.entries):
+    if any(viewer.sees(past.audience(each)) for each in past.entries):
+        require_game_action(context, past, use)
+    elif past.first.actor == context.actor.id:
+        require_game_action(context, replace(past, status="standing"), use)  # a ruling on it is hidden too
+    else:
         raise not_found(seq)
-    require_game_action(context, past, use)
     return past

@@ -46,5 +46,8 @@ def require_may_play(state: State, member: Member, action: Action, command: Comm
         raise Refusal("Only a GM may make a character secret, or give it to somebody else.", Code.forbidden)
     if isinstance(command, NamesCharacter) and command.character:
         require_owner(member, Viewer.of(member, state).find(state, command.character))
+    for other in action.picks_from_sheets(command) if action.picks_from_sheets else ():
+        if (character := Viewer.of(member, state).find(state, other)).secret:
+            raise Refusal(f"The sheet of {character.name} is secret, so only a GM may pick from it.", Code.forbidden)
     if action.check_player:
         action.check_player(command)

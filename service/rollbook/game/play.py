@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from rollbook.errors import Code, Refusal, did_you_mean
-from rollbook.game.context import CommandContext
+from rollbook.game.context import CommandContext, Decided
 from rollbook.game.declarations import Declaration
 from rollbook.game.judge import Judgement
-from rollbook.game.newcomers import Creation, newcomer
+from rollbook.game.new_characters import Creation, new_character
 from rollbook.game.permissions import GM, PLAYERS, require_may_play
 from rollbook.game.secrets import GMS, includes
 from rollbook.game.state import State
@@ -16,7 +16,7 @@ from rollbook.systems import Action
 from rollbook.systems.rulebook import HiddenRefusal, tag_of
 from rollbook.validation import validated
 from rollbook_schemas.commands import Command
-from rollbook_schemas.events import HealthChanged
+from rollbook_schemas.events import ActionRefused, HealthChanged
 from rollbook_schemas.rewinds import Line
 
 
@@ -40,19 +40,23 @@ def judgement_for(context: CommandContext[Command], audience: str) -> Judgement:
     creation = command if isinstance(command, Creation) else None
     if state.closed and not (creation or vocabulary_of(state.system).actions[tag_of(command)].between_sittings):
         raise Refusal("Play is closed until the GM begins the next sitting.", Code.session_closed)
-    entering = newcomer(context, creation) if creation else None
+    entering = new_character(context, creation) if creation else None
     taken = (lambda: total) if total else None
     return Judgement(state, context.action, actor.id, audience, entering, taken, knows_everybody=actor.is_gm)
 
 
-def play(context: CommandContext[Command]) -> list[Line]:
+def play(context: CommandContext[Command]) -> list[Line] | list[Decided]:
+    """Decides a game action."""
     judgement = judgement_for(context, context.audience)
     try:
         judgement.judge(context.command, context.dice)
     except HiddenRefusal as refusal:
         if context.viewer.sees(refusal.audience):
             raise
-        raise Refusal("The rules refuse this for a reason that is hidden from you. Ask the GM.") from None
+        # Being refused would tell the player of a secret, and nobody would know that they had asked. So the attempt is
+        # logged for the GMs, and answered as a blind roll is.
+        words = f"tries an action that the rules refuse. {refusal.detail}"
+        return [Decided(context.fields, [context.line(ActionRefused(refusal.detail), words, audience=GMS)], None)]
     return [*judgement.lines, *_receipts(context, judgement)] if judgement.spent else judgement.lines
 
 

@@ -1,31 +1,35 @@
 """Who may see what. Every event and every kept roll has an audience, and a `Viewer` is the one filter."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container, Iterable
 from typing import Protocol, TypeVar
 
+import msgspec
 from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from rollbook.game.kept_rolls import rolls_in, with_rolls
+from rollbook.game.roster import Roster
 from rollbook.game.state import AnyCharacter, Member, State
 from rollbook.systems import HasOutcome, HasTotal, NamesCharacter
-from rollbook_schemas.fields import Visibility
+from rollbook_schemas.fields import Shows, Visibility
 from rollbook_schemas.play import KeptRoll
 from rollbook_schemas.rewinds import Line
 from rollbook_schemas.views import CharacterChange, CharacterView
 
 
-class _Heard(Protocol):
+class _HasAudience(Protocol):
     @property
     def audience(self) -> str: ...
 
 
 T = TypeVar("T")
-HeardT = TypeVar("HeardT", bound=_Heard)
+EventT = TypeVar("EventT", bound=_HasAudience)
 
 # GMs see everything. Any other audience is the id of the one member who sees it beside them.
 PUBLIC = "public"
 GMS = "gm"
+
+_MOST_SECRET_LAST: tuple[Shows | None, ...] = (None, "rolls", "name", "nothing")
 
 
 def audience_of(visibility: Visibility, actor: str) -> str:
@@ -52,6 +56,11 @@ def widest_first(audiences: Iterable[str]) -> list[str]:
     return sorted(set(audiences), key=lambda audience: (audience != PUBLIC, audience == GMS, audience))
 
 
+def most_secret(*shows: Shows | None) -> Shows | None:
+    """Of these values of a character's `shows`, the one that tells players least. None stands for being open."""
+    return max(shows, key=_MOST_SECRET_LAST.index)
+
+
 def about(state: State, *character_ids: str | None) -> str:
     """The audience of anything that tells of these characters."""
     return GMS if any(map(state.is_secret, character_ids)) else PUBLIC
@@ -62,9 +71,14 @@ def about_line(state: State, line: Line, shown: Container[str] = ()) -> str:
     for character in (line.character, *line.involves):
         if (shows := state.shows(character)) and character not in shown:
             is_only_roll = character != line.character or isinstance(line.data, HasTotal | HasOutcome)
-            if not (shows == "rolls" and is_only_roll):
+            if shows != "rolls" or not is_only_roll or line.tells_of_sheet:
                 return GMS
     return PUBLIC
+
+
+def is_named(character: AnyCharacter, text: str, *data: object) -> bool:
+    """Whether this text has the character's name in it, or this data their id."""
+    return character.name in text or f'"{character.id}"'.encode() in msgspec.json.encode(data)
 
 
 def told_of(*lines: Line) -> set[str]:
@@ -72,7 +86,10 @@ def told_of(*lines: Line) -> set[str]:
 
 
 class Viewer(Struct, frozen=True):
-    """Somebody who looks at a session. A character who is secret `today` is hidden from them in the past too."""
+    """Somebody who looks at a session.
+
+    In a past state, a character is hidden from a player if they were secret then, and also if they are secret `today`.
+    """
 
     audience: str
     today: State
@@ -89,11 +106,11 @@ class Viewer(Struct, frozen=True):
     def sees(self, audience: str) -> bool:
         return self.audience == GMS or audience in (PUBLIC, self.audience)
 
-    def only_seen(self, events: Iterable[HeardT]) -> list[HeardT]:
+    def only_seen(self, events: Iterable[EventT]) -> list[EventT]:
         return [event for event in events if self.sees(event.audience)]
 
-    def veiled(self, sheet_or_table: T) -> T:
-        """The same, without the kept rolls that are hidden from them."""
+    def without_hidden_rolls(self, sheet_or_table: T) -> T:
+        """A sheet or a table, less the kept rolls that are hidden from this viewer."""
 
         def seen(roll: KeptRoll) -> KeptRoll | None:
             return roll if self.sees(_audience_today(self.today, roll)) else None
@@ -101,50 +118,70 @@ class Viewer(Struct, frozen=True):
         return sheet_or_table if self.audience == GMS else with_rolls(sheet_or_table, seen)
 
     def find(self, state: State, character_id: str) -> AnyCharacter:
-        """Refuses one whom they can't know of just as one who does not exist."""
-        if not self.knows_of(character_id):
+        """The character with this id. One whom they can't know of is refused just as one who does not exist."""
+        if not self.knows_of(character_id, state):
             raise state.no_character(character_id)
         return state.character(character_id)
 
-    def knows_of(self, character_id: str) -> bool:
-        return self.audience == GMS or self.today.shows(character_id) != "nothing"
+    def knows_of(self, character_id: str, state: State | None = None) -> bool:
+        """Whether they may know that the character exists, today or in that state."""
+        return self._shown(state or self.today, character_id) != "nothing"
+
+    def sees_sheet(self, character_id: str, state: State | None = None) -> bool:
+        """Whether they may read the character's sheet, today or in that state."""
+        return self._shown(state or self.today, character_id) is None
+
+    def _shown(self, state: State, character_id: str) -> Shows | None:
+        if self.audience == GMS:
+            return None
+        return most_secret(state.shows(character_id), self.today.shows(character_id))
 
     def seen_state(self) -> State:
-        """Today's state with only the characters and rolls that they see."""
-        seen = (each for each in self.today.characters.values() if self.sees(about(self.today, each.id)))
-        characters = {each.id: replace(each, sheet=self.veiled(each.sheet)) for each in seen}
-        return replace(self.today, characters=characters, gone={}, table=self.veiled(self.today.table))
+        """Today's state with only the characters in play and the rolls that they see."""
+        seen = {
+            id_: replace(character, sheet=self.without_hidden_rolls(character.sheet))
+            for id_, character in self.today.characters.in_play.items()
+            if self.sees_sheet(id_)
+        }
+        return replace(self.today, characters=Roster(seen), table=self.without_hidden_rolls(self.today.table))
 
     def character(self, state: State, character: AnyCharacter) -> CharacterView:
-        health, shows = state.health(character), (state if self.audience == GMS else self.today).shows(character.id)
-        view = CharacterView(character.id, character.name, health_status=health.status if shows == "rolls" else UNSET)
-        if shows and self.audience != GMS:
-            return view
-        return replace(
-            view,
+        """A character of this state, whom they know of, as they may see them."""
+        health = state.health(character)
+        if shown := self._shown(state, character.id):
+            return CharacterView(
+                character.id, character.name, health_status=health.status if shown == "rolls" else UNSET
+            )
+        return CharacterView(
+            character.id,
+            character.name,
             owner=character.owner,
             secret=character.secret,
             retired=character.retired,
             health=health,
-            sheet=self.veiled(character.sheet),
+            sheet=self.without_hidden_rolls(character.sheet),
             external_id=character.external_id or UNSET,
             shows=character.shows if character.secret else UNSET,
+            health_status=health.status if character.shows == "rolls" else UNSET,
         )
 
-    def changes(self, before: State, after: State, also: Container[str | None] = ()) -> list[CharacterChange]:
+    def changes(self, before: State, after: State, also: Collection[str | None] = ()) -> list[CharacterChange]:
         """The characters that look different, to this viewer, from one state to the other, and those in `also`."""
-        same_options = before.options is after.options  # health may depend on them
-        if before.characters is after.characters and same_options and not also:
+        if before.characters is after.characters and before.options is after.options and not also:
             return []
+        ids = after.characters.differing_from(before.characters)
+        if before.options is not after.options and before.options != after.options:  # health may depend on them
+            ids = [*after.characters, *ids]
         changes = []
-        for character_id in before.characters | after.characters:
-            old, new = before.characters.get(character_id), after.characters.get(character_id)
-            if (old is not new or not same_options or character_id in also) and self.knows_of(character_id):
-                was = self.character(before, old) if old else None
-                is_now = self.character(after, new) if new else None
-                if was != is_now or character_id in also:
-                    changes.append(CharacterChange(character_id, was, is_now))
+        for character_id in dict.fromkeys([*ids, *sorted(filter(None, also))]):
+            was, is_now = self._if_known(before, character_id), self._if_known(after, character_id)
+            if was != is_now or (character_id in also and (was or is_now)):
+                changes.append(CharacterChange(character_id, was, is_now))
         return changes
+
+    def _if_known(self, state: State, character_id: str) -> CharacterView | None:
+        character = state.characters.get(character_id)
+        return self.character(state, character) if character and self.knows_of(character_id, state) else None
 
 
 def _audience_today(today: State, roll: KeptRoll) -> str:

@@ -1,8 +1,7 @@
 """What a session is at one point in its log. It is immutable, so a state that was never committed is just dropped."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container, Iterable
 from hashlib import sha256
-from itertools import islice
 from typing import Any
 
 import msgspec
@@ -10,15 +9,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rollbook.errors import Code, Refusal, did_you_mean
-from rollbook.systems import Character
+from rollbook.game.roster import AnyCharacter as AnyCharacter
+from rollbook.game.roster import Roster, oldest_first
 from rollbook.systems.registry import AnyRulebook, rulebook_of
 from rollbook_schemas.fields import Role, Shows, TableDice
 from rollbook_schemas.invitations import Invitation
 from rollbook_schemas.notation import Dialect
 from rollbook_schemas.play import Health
 from rollbook_schemas.webhooks import WebhookAudience, WebhookFormat
-
-AnyCharacter = Character[Any]
 
 
 def new_id(kind: str, session_id: str, action: int) -> str:
@@ -77,8 +75,7 @@ class State(Struct, frozen=True, gc=False):
     sitting: int = 1
     closed: bool = False
     members: dict[str, Member] = {}
-    characters: dict[str, AnyCharacter] = {}
-    gone: dict[str, AnyCharacter] = {}  # those whose creation is void; their ids are never used again
+    characters: Roster = Roster()
     table: Any = None  # what the rulebook shares between characters, such as a battle
     disputes: tuple[OpenDispute, ...] = ()
     invitations: dict[str, Invitation] = {}
@@ -101,17 +98,18 @@ class State(Struct, frozen=True, gc=False):
     def character(self, character_id: str) -> AnyCharacter:
         if character := self.characters.get(character_id):
             return character
-        if character_id in self.gone:
+        if character_id in self.characters.gone:
             raise Refusal(f"The creation of the character '{character_id}' is void.", Code.not_found)
         raise self.no_character(character_id)
 
     def no_character(self, character_id: str) -> Refusal:
-        nearest = did_you_mean(character_id, (each.id for each in self.characters.values() if each.shows != "nothing"))
+        known = (each.id for each in self.characters.in_play.values() if each.shows != "nothing")
+        nearest = did_you_mean(character_id, known)
         return Refusal(f"There is no character with the id '{character_id}'.{nearest}", Code.not_found)
 
     def shows(self, character_id: str | None) -> Shows | None:
         """What players get of a secret character; None for an open one."""
-        character = self.characters.get(character_id or "") or self.gone.get(character_id or "")
+        character = self.characters.get_even_gone(character_id) if character_id else None
         return character.shows if character and character.secret else None
 
     def is_secret(self, character_id: str | None) -> bool:
@@ -123,43 +121,37 @@ class State(Struct, frozen=True, gc=False):
     def with_member(self, member: Member) -> "State":
         return replace(self, members=self.members | {member.id: member})
 
-    def without_ways_in(self, members: Container[str]) -> "State":
-        """Ends what these members set up as GMs."""
+    def without_invitations_and_webhooks(self, members: Container[str]) -> "State":
+        """The state without the invitations and webhooks that these members made."""
         return replace(
             self,
             invitations={id_: each for id_, each in self.invitations.items() if each.by not in members},
             webhooks={id_: each for id_, each in self.webhooks.items() if each.by not in members},
         )
 
-    def with_character(self, character: AnyCharacter) -> "State":
-        return replace(self, characters=self.characters | {character.id: character})
+    def with_characters(self, *characters: AnyCharacter) -> "State":
+        if not characters:
+            return self
+        return replace(self, characters=self.characters.with_characters(characters, self.rulebook.is_at_rest))
+
+    def with_sheets(self, characters: Iterable[AnyCharacter], change: Callable[[Any], Any]) -> "State":
+        """The state with each of these characters' sheets passed through a function."""
+        changed = [replace(each, sheet=new) for each in characters if (new := change(each.sheet)) is not each.sheet]
+        return self.with_characters(*changed)
 
     def changed_since(self, before: "State") -> list[AnyCharacter]:
         """The characters that are new or were replaced since an earlier state."""
-        if self.characters is before.characters:
-            return []
-        return [each for each in self.characters.values() if before.characters.get(each.id) is not each]
-
-
-def oldest_first(characters: dict[str, AnyCharacter]) -> dict[str, AnyCharacter]:
-    """The rules go round the table in this order, so it must not depend on how the state was reached."""
-    return dict(sorted(characters.items(), key=lambda item: item[1].created))
-
-
-def newcomer_in_place(characters: dict[str, AnyCharacter]) -> dict[str, AnyCharacter]:
-    """`oldest_first`, where only the last may be out of place: a rewind can put their creation before another's."""
-    last_two = [each.created for each in islice(reversed(characters.values()), 2)]
-    return oldest_first(characters) if len(last_two) == 2 and last_two[0] < last_two[1] else characters
+        return [] if self.characters is before.characters else self.characters.changed_since(before.characters)
 
 
 def typed(state: State) -> State:
     """A state that was read from JSON, with its system's own types in place of plain objects."""
-    rulebook = state.rulebook
+    rulebook, roster = state.rulebook, state.characters
 
     def with_sheets(characters: dict[str, AnyCharacter]) -> dict[str, AnyCharacter]:
         return {
             character.id: replace(character, sheet=msgspec.convert(character.sheet, rulebook.sheet))
-            for character in oldest_first(characters).values()
+            for character in oldest_first(characters.values())
         }
 
     return replace(
@@ -167,6 +159,10 @@ def typed(state: State) -> State:
         options=msgspec.convert(state.options, rulebook.options),
         table=msgspec.convert(state.table, rulebook.table),
         members=dict(sorted(state.members.items(), key=lambda item: item[1].joined)),
-        characters=with_sheets(state.characters),
-        gone=with_sheets(state.gone),
+        characters=replace(
+            roster,
+            in_play=with_sheets(roster.in_play),
+            retired=with_sheets(roster.retired),
+            gone=with_sheets(roster.gone),
+        ),
     )

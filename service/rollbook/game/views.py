@@ -12,8 +12,8 @@ def member_view(member: Member) -> MemberView:
 
 
 def character_views(viewer: Viewer, state: State, *, in_play: bool = False) -> list[CharacterView]:
-    listed = (each for each in state.characters.values() if viewer.knows_of(each.id) and not (in_play and each.retired))
-    return [viewer.character(state, character) for character in listed]
+    listed = state.characters.in_play.values() if in_play else state.characters.values()
+    return [viewer.character(state, character) for character in listed if viewer.knows_of(character.id, state)]
 
 
 def session_view(viewer: Viewer, head: Head, state: State) -> SessionView:
@@ -30,5 +30,5 @@ def session_view(viewer: Viewer, head: Head, state: State) -> SessionView:
         members=[member_view(member) for member in state.present],
         former_members=[member_view(member) for member in state.members.values() if member.removed],
         characters=character_views(viewer, state),
-        table=viewer.veiled(state.table),
+        table=viewer.without_hidden_rolls(state.table),
     )

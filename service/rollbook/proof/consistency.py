@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import msgspec
 
 from rollbook.game.declarations import core_commands
-from rollbook.game.newcomers import Creation
+from rollbook.game.new_characters import Creation
 from rollbook.game.operator import OPERATOR, actors
 from rollbook.game.rewinds.timeline import first_version
 from rollbook.game.secrets import GMS, PUBLIC
@@ -60,7 +60,11 @@ class Consistency:
         _require(entry.happened_at is None or _is_time(entry.happened_at), "`happened_at` is not a time in UTC")
         _require(entry.sitting == after.sitting, "its sitting is not the session's")
         _require(not holds_nul(body), "it holds the character NUL")
-        if entry.character is not None and entry.character not in after.gone and not self._is_foretold(entry):
+        if (
+            entry.character is not None
+            and entry.character not in after.characters.gone
+            and not self._is_foretold(entry)
+        ):
             _require(entry.character in after.characters, "its character does not exist")
             after.health(after.characters[entry.character])  # fails on a sheet that could never be shown
 
@@ -134,7 +138,7 @@ class Consistency:
         # A later rewind folds the standing actions, and must find every character that they tell of.
         created = {character for character, action in self._creations.items() if self._concerns[action]}
         _require(created == state.characters.keys(), "its characters are not those whose creation stands")
-        if gone := set(state.gone):
+        if gone := set(state.characters.gone):
             _require(all(map(gone.isdisjoint, self._concerns.values())), "it leaves a gone character in play")
 
     def _checked(self, state: State, action: int, version: Version) -> Version:

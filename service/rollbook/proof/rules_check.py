@@ -9,9 +9,9 @@ import msgspec
 
 from rollbook.dice.drawn import AsTheyFell, DrawnDice
 from rollbook.errors import MALFORMED, Refusal
-from rollbook.game.rewinds.dice import Renewed, shares_of
+from rollbook.game.rewinds.dice import KeptThenFresh, dice_by_action
 from rollbook.game.rewinds.edits import Edit, same_data
-from rollbook.game.rewinds.retrial import Retrial, Verdict
+from rollbook.game.rewinds.replay import Replay, Verdict
 from rollbook.game.rewinds.revisions import text_of
 from rollbook.game.rewinds.timeline import Played, Timeline, VersionOf, first_version
 from rollbook.game.state import State
@@ -47,9 +47,13 @@ def disagreements(verifier: Verifier) -> Iterator[tuple[int, str]]:
         at_once(audit.run())
         for played, revision in audit.revisions.items():
             yield played.action, f"after the rewinds, the rules give: {text_of(revision.after) or revision.why}"
-        now, then = (_as_json([each.characters, each.table]) for each in (audit.state, action.after))
+        now, then = (_sheets_and_table(each) for each in (audit.state, action.after))
         if not audit.revisions and not (now[0].keys() == then[0].keys() and _says_all_of(now, then)):
             yield last_rewind, "the rewinds up to this one leave other sheets than the rules give"
+
+
+def _sheets_and_table(state: State) -> Any:
+    return _as_json([{each.id: each for each in state.characters.values()}, state.table])
 
 
 class _Records:
@@ -92,8 +96,8 @@ def _says_all_of(now: Any, then: Any) -> bool:
     return bool(now == then)
 
 
-class _Audit(Retrial):
-    """A retrial with no edit, which takes no record on trust."""
+class _Audit(Replay):
+    """A replay with no edit, which takes no record on trust."""
 
     def __init__(self, timeline: Timeline, records: _Records) -> None:
         super().__init__(timeline, {})
@@ -116,7 +120,7 @@ class _Audit(Retrial):
 
 def _stray_dice(ruled: Ruled, rewind: list[Entry], timeline: Timeline) -> str | None:
     """A rewind quotes dice within its `data`, where no nonce vouches for them. Each must have fallen in a `roll`."""
-    shares = shares_of(ruled, roll) if (roll := rewind[0].roll) else {}
+    shares = dice_by_action(ruled, roll) if (roll := rewind[0].roll) else {}
     modes = {each.target: each.mode for each in ruled.edits or [ruled] if each.mode != "insert"}
     for revised in (entry.data for entry in rewind if isinstance(entry.data, ActionRevised) and not entry.data.excerpt):
         played, now = timeline.played[revised.target], revised.after.roll
@@ -132,7 +136,7 @@ def _stray_dice(ruled: Ruled, rewind: list[Entry], timeline: Timeline) -> str | 
 
 
 def _is_renewal(roll: Roll | None, kept: Roll | None, fresh: Roll | None) -> bool:
-    dice = Renewed(kept, AsTheyFell(fresh))
+    dice = KeptThenFresh(kept, AsTheyFell(fresh))
     try:
         for die in roll.dice if roll else ():
             dice.roll(die.sides)
@@ -142,6 +146,8 @@ def _is_renewal(roll: Roll | None, kept: Roll | None, fresh: Roll | None) -> boo
 
 
 def _instead(state: State, played: Played, timeline: Timeline, records: _Records) -> str | None:
+    if not played.original.events:  # an attempt that the rules refused, which had no effect
+        return None
     try:
         verdict = _Audit(timeline, records).judge(state, played, Edit(played.original, ""), attrgetter("current"))
     except MALFORMED as error:  # on a sheet that they would never have made

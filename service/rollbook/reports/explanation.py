@@ -38,7 +38,7 @@ async def explain(log: VisibleLog, seq: int) -> Explanation:
         command=first.command,
         roll=first.roll,
         chance=action.chance,
-        modifiers=list(first.data.modifiers) if isinstance(first.data, HasModifiers) else [],
+        modifiers=list(first.data.modifiers or ()) if isinstance(first.data, HasModifiers) else [],
         events=as_events(action.rows),
         current=current,
         characters=action.characters,

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollbook.game.rewinds.dice import shares_of
+from rollbook.game.rewinds.dice import dice_by_action
 from rollbook.sessions.visible import VisibleLog
 from rollbook_schemas.events import DiceSource, Die, Roll
 from rollbook_schemas.notation import RolledTerm
@@ -86,7 +86,7 @@ async def throws(log: VisibleLog, sitting: int | None) -> AsyncIterator[list[Thr
                 ruling = None
             event = _event(row.body)
             if (roll := event.roll) and event.data.type == "rewind.ruled":
-                ruling = _Ruling(row.action, event, shares_of(msgspec.convert(_whole(row.body).data, Ruled), roll))
+                ruling = _Ruling(row.action, event, dice_by_action(msgspec.convert(_whole(row.body).data, Ruled), roll))
             elif roll and any(die.sides == FUDGE_SIDES for die in roll.dice):
                 found += _by_kind(event.throw(roll), [_whole(row.body).data])
             elif roll:

@@ -9,10 +9,10 @@ from rollbook.errors import Code, Refusal
 from rollbook.game.context import CommandContext, Decided
 from rollbook.game.deciding import decide, given_faces, require_permitted
 from rollbook.game.declarations import Declaration
-from rollbook.game.external_ids import require_repeat
+from rollbook.game.external_ids import action_named, require_repeat
 from rollbook.game.recording import record
-from rollbook.game.room import weigh_sheets
 from rollbook.game.secrets import GMS, PUBLIC
+from rollbook.game.sheet_sizes import weigh_sheets
 from rollbook.game.state import State
 from rollbook.proof.chain import Tip, seal
 from rollbook.proof.dice import NonceDice
@@ -111,7 +111,8 @@ class Draft:
 
     async def _admit(self, pending: PendingCommand, context: CommandContext[Command]) -> Repeat | None:
         require_permitted(pending.declaration, context, pending.arguments)
-        if (external_id := pending.command.external_id) and (first := await self._history.named(external_id)):
+        external_id = pending.command.external_id
+        if external_id and (first := await action_named(self.state, self._history, external_id)):
             require_repeat(pending.declaration, context, pending.arguments, first)
             return Repeat(first.number)
         if pending.if_match is not None and self.tip.hash.hex() not in pending.if_match:

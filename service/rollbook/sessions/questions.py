@@ -128,7 +128,9 @@ class Questions:
         ) * 2
         start, end = await self._state_at(seqs.start - 1), await self._state_at(seqs[-1])
         characters = (
-            each for each in (start.characters | end.characters).values() if sees(about(self._today, each.id))
+            each
+            for each in {each.id: each for each in (*start.characters.values(), *end.characters.values())}.values()
+            if sees(about(self._today, each.id))
         )
         return SittingView(
             sitting=sitting,

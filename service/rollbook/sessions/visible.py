@@ -7,9 +7,9 @@ from msgspec import UNSET, Raw, Struct
 
 from rollbook.errors import Code, Refusal
 from rollbook.game.commands.invitations import open_invitations
-from rollbook.game.foreseeing import chance_of
 from rollbook.game.operator import actors
 from rollbook.game.past import not_found
+from rollbook.game.previews import chance_of
 from rollbook.game.secrets import GMS, Viewer
 from rollbook.game.state import Member, State, Webhook
 from rollbook.game.views import character_views, session_view
@@ -192,7 +192,9 @@ class VisibleLog:
         return entry.data.dice or None if isinstance(entry.data, RulingEvent) else None
 
     def name_of(self, character_id: str | None) -> str | None:
-        character = self._state.characters.get(character_id or "") or self._state.gone.get(character_id or "")
+        character = self._state.characters.get(character_id or "") or self._state.characters.gone.get(
+            character_id or ""
+        )
         return character.name if character and self._viewer.knows_of(character.id) else None
 
     async def disputes(

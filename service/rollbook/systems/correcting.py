@@ -10,9 +10,9 @@ from msgspec.structs import asdict, replace
 from rollbook.dice.source import Dice
 from rollbook.errors import Code, Refusal
 from rollbook.systems.rulebook import Action, Character, Fact, Scene
+from rollbook.systems.wording import value_in_words
 from rollbook_schemas.corrections import CharacterCorrected, Correction
-
-MOST_SHOWN_CHARACTERS = 200
+from rollbook_schemas.play import KeptRoll
 
 Settle = Callable[[Any, Character[Any], Container[str]], Any]
 
@@ -34,8 +34,14 @@ def corrections(
         old = character.sheet
         new = settle(scene, replace(character, sheet=with_fields(old, _plain(given))), given)
         names = [name for name in old.__struct_fields__ if name in given or getattr(old, name) != getattr(new, name)]
+        for name, kept in asdict(old).items():
+            if isinstance(kept, KeptRoll) and not {name, *kept.hides}.isdisjoint(names):
+                scene.act_on(kept)  # the value before would tell of that roll
         before, after = (_plain({name: getattr(sheet, name) for name in names}) for sheet in (old, new))
-        changes = (f"{name.replace('_', ' ')} from {_shown(before[name])} to {_shown(after[name])}" for name in names)
+        changes = (
+            f"{name.replace('_', ' ')} from {value_in_words(before[name])} to {value_in_words(after[name])}"
+            for name in names
+        )
         words = f"is corrected, {', '.join(changes)}: {correction.reason}"
         yield character.fact(CharacterCorrected(before, after, correction.reason), words)
 
@@ -51,16 +57,3 @@ def with_fields(sheet: Any, fields: dict[str, Any]) -> Any:
 def _plain(fields: dict[str, Any]) -> dict[str, Any]:
     plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(fields))
     return plain
-
-
-def _shown(value: object) -> str:
-    match value:
-        case {"name": name}:
-            return str(name)
-        case dict():
-            return _shown([f"{key} {each}" for key, each in value.items()])
-        case list() if value:
-            return f"({', '.join(map(_shown, value))[:MOST_SHOWN_CHARACTERS]})"
-        case bool():
-            return "yes" if value else "no"
-    return "none" if value in (None, []) else str(value)[:MOST_SHOWN_CHARACTERS]

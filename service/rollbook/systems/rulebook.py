@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from rollbook.dice.source import Dice
 from rollbook.errors import Code, Refusal
 from rollbook_schemas.commands import Command, CreateCharacter
 from rollbook_schemas.fields import Shows, Visibility
 from rollbook_schemas.notation import Dialect
-from rollbook_schemas.play import EventData, Health, KeptRoll
+from rollbook_schemas.play import EventData, Health, KeptRoll, Modifier
 
 SheetT = TypeVar("SheetT")
 TableT = TypeVar("TableT")
@@ -59,6 +60,8 @@ class HiddenRefusal(Refusal):
 
 
 class Character(Struct, Generic[SheetT], frozen=True, gc=False):
+    """A character in the game, with their sheet."""
+
     id: str
     name: str
     owner: str | None
@@ -110,8 +113,20 @@ class Scene(Protocol[SheetT, TableT_co, OptionsT_co]):
     def character(self, character_id: str, *, even_dead: bool = False) -> Character[SheetT]:
         """Refuses one who is unknown, retired or dead."""
 
-    def everybody(self) -> list[Character[SheetT]]:
-        """Every character, oldest first, the retired and the dead too."""
+    def everybody(self, *, at_rest: bool = True) -> list[Character[SheetT]]:
+        """Every character, oldest first, the dead too. `at_rest=False` leaves out the retired who are at rest."""
+
+    def even_retired(self, character_id: str) -> Character[SheetT] | None:
+        """The character with this id, if there is one, whatever has become of them."""
+
+    def numbers(self, character: Character[SheetT]) -> Sequence[Modifier]:
+        """The numbers that a formula may read from this character's sheet."""
+
+    def caller_sees(self, roll: KeptRoll) -> bool:
+        """Whether the member who asked may see this roll."""
+
+    def caller_knows_health(self, character: Character[SheetT]) -> bool:
+        """Whether the rule may refuse for how this character fares. A secret opponent's state must not show so."""
 
     def create(self, command: CreateCharacter, sheet: SheetT, words: str) -> Fact:
         """The fact that brings a new character into the game."""
@@ -132,8 +147,11 @@ class Action:
 
     `check_player` refuses what only a GM may ask for. Like `gm_only`, it is not asked again in a rewind.
 
-    `recheck` is for an action whose result owes nothing to the state of the game. A rewind that doesn't edit the action
-    keeps its events and calls this in place of `decide`, to ask only whether it could still have been made.
+    `picks_from_sheets` gives the other characters from whose sheets a command picks something, such as a skill. A
+    player may name only open ones there, since the answer would tell what a secret sheet holds.
+
+    `recheck` is for an action whose result may owe nothing to the state of the game. A rewind that doesn't edit the
+    action calls this first, to ask whether it could still have been made, and keeps its events unless it gives False.
 
     `faces_of` and `rolled_again` are for a command that holds its own dice. The first gives their faces. The second
     takes the scene, the command and new dice, and gives the command's fields that change when it is rerolled.
@@ -148,6 +166,7 @@ class Action:
     between_sittings: bool = False  # whether it works while play is closed, as making a character always does
     faces_of: Callable[[Any], Sequence[int]] | None = None
     rolled_again: Callable[[Any, Any, Dice], Mapping[str, Any]] | None = None
+    picks_from_sheets: Callable[[Any], Iterable[str]] | None = None
 
     @property
     def type(self) -> str:
@@ -187,6 +206,19 @@ def _any_options(_character: object, _old: object, _new: object) -> None:
     return None
 
 
+def _as_it_is(sheet: SheetT, _old: object, _new: object) -> SheetT:
+    return sheet
+
+
+def _never(_sheet: object) -> bool:
+    return False
+
+
+def whole_numbers(sheet: Any, _options: object) -> list[Modifier]:
+    """Each field of a sheet that is a whole number."""
+    return [Modifier(name, value) for name, value in asdict(sheet).items() if type(value) is int]
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Rulebook(Generic[SheetT, TableT, OptionsT]):
     """A rule system.
@@ -212,6 +244,11 @@ class Rulebook(Generic[SheetT, TableT, OptionsT]):
     changeable_options: Sequence[str] = ()
     # Takes a character, the old options and the new ones, and refuses those that the sheet would break.
     check_options: Callable[[Character[SheetT], OptionsT, OptionsT], None] = _any_options
+    # Takes a sheet, the old options and the new ones, and gives the sheet as it is under those.
+    fit: Callable[[SheetT, OptionsT, OptionsT], SheetT] = _as_it_is
+    # Whether no event for the whole table would change this sheet. Such events then pass a retired character by.
+    is_at_rest: Callable[[SheetT], bool] = _never
+    numbers: Callable[[SheetT, OptionsT], Sequence[Modifier]] = whole_numbers  # what a formula may read with `@name`
 
     @property
     def identifier(self) -> str:

@@ -2,7 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
+import msgspec
+
 from rollbook_schemas.play import Modifier
+
+MOST_SHOWN_CHARACTERS = 200
 
 
 def counted(count: int, noun: str) -> str:
@@ -13,3 +17,17 @@ def arithmetic(faces: Sequence[int], dice: str, modifiers: Iterable[Modifier], t
     """Such as `4 (d6) + 0 Force - 1 wound = 3`."""
     added = "".join(f" {'-' if each.value < 0 else '+'} {abs(each.value)} {each.source}" for each in modifiers)
     return f"{' + '.join(map(str, faces))} ({dice}){added} = {total}"
+
+
+def value_in_words(value: object) -> str:
+    """Any field of a sheet, briefly. An item that has a name is shown as that."""
+    match plain := msgspec.to_builtins(value):
+        case {"name": name}:
+            return str(name)
+        case dict():
+            return value_in_words([f"{key} {each}" for key, each in plain.items()])
+        case list() | tuple():
+            return f"({', '.join(map(value_in_words, plain))[:MOST_SHOWN_CHARACTERS]})" if plain else "none"
+        case bool():
+            return "yes" if plain else "no"
+    return "none" if plain is None else str(plain)[:MOST_SHOWN_CHARACTERS]

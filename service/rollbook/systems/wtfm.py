@@ -130,6 +130,12 @@ def check_options(character: Character[Sheet], old: Options, new: Options) -> No
         raise character.refusal(f"has {counted(character.sheet.wounds, 'wound')}, so `wounds_to_die` must be more.")
 
 
+def fit(sheet: Sheet, old: Options, new: Options) -> Sheet:
+    """The dead stay dead, and nobody has more wounds than kill."""
+    is_dead = sheet.wounds >= min(old.wounds_to_die, new.wounds_to_die)
+    return replace(sheet, wounds=new.wounds_to_die) if is_dead else sheet
+
+
 def offers(_: WtfmScene, character: Character[Sheet]) -> Iterator[Offer]:
     for skill in SKILLS:
         yield Offer(f"Roll {skill.title()}", Check(character.id, skill), about=skill)
@@ -184,4 +190,6 @@ RULEBOOK = Rulebook(
     offers=offers,
     changeable_options=("wounds_to_die",),
     check_options=check_options,
+    fit=fit,
+    is_at_rest=lambda _sheet: True,
 )

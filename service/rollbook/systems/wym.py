@@ -1,6 +1,6 @@
 """When you move: 2d6 for every risky movement, and a body clock."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import get_args
 
 from msgspec import Struct
@@ -203,7 +203,11 @@ def offers(_: WymScene, character: Character[Sheet]) -> Iterator[Offer]:
     yield Offer("Heal", wym.Heal(id_, 1), needs=("segments",))
 
 
-def settle(_scene: WymScene, character: Character[Sheet], _: object) -> Sheet:
+def settle(_scene: WymScene, character: Character[Sheet], given: Container[str]) -> Sheet:
+    name, playbook = character.sheet.playbook, PLAYBOOKS[character.sheet.playbook]
+    for field, allowed in (("option", playbook.options), ("ability", playbook.abilities)):
+        if (field in given or "playbook" in given) and getattr(character.sheet, field) not in allowed:
+            raise character.refusal(f"would be the {name}, whose `{field}` is one of {', '.join(allowed)}.")
     if character.sheet.filled > character.sheet.clock:
         raise character.refusal(f"can't have more segments `filled` than the {character.sheet.clock} of their `clock`.")
     return character.sheet
@@ -278,5 +282,6 @@ RULEBOOK = Rulebook(
     health=health,
     evolve=evolve,
     offers=offers,
+    is_at_rest=lambda sheet: not sheet.ability_used,
     lists={"playbooks": PLAYBOOKS, "mc_moves": MC_MOVES},
 )

@@ -11,7 +11,8 @@ from rollbook.dice.drawn import DrawnDice
 from rollbook.errors import Refusal
 from rollbook.game.evolve import evolve
 from rollbook.game.judge import Judgement
-from rollbook.game.newcomers import Newcomer
+from rollbook.game.new_characters import NewCharacter
+from rollbook.game.secrets import most_secret
 from rollbook.game.vocabulary import vocabulary_of
 from rollbook.systems import Total
 from rollbook_schemas.rewinds import Line
@@ -31,7 +32,7 @@ class Step:
     command: dict
     dice: tuple = ()
     events: tuple = ()  # pairs of character and data; none if it is void
-    cause_was: tuple = ()  # its cause's outcome and total when it was made
+    cause_was: tuple = ()  # its cause's outcome when it was made or last edited, and its total when it was made
 
     @property
     def void(self):
@@ -40,6 +41,12 @@ class Step:
     @property
     def of(self):
         return self.events[0][1].get("of")
+
+    @property
+    def shows(self):
+        """Of the character whom it creates."""
+        created = self.events[0][1] if self.events else {}
+        return created.get("shows", "name") if created.get("secret") else None
 
     @property
     def total(self):
@@ -54,13 +61,14 @@ class Edit:
     fresh: object = None
     keep: tuple = ()
     any_roll: bool = True
+    shows: str | None = None  # how secret the model is today, if it newly copies one
 
 
 def plain(value):
     return msgspec.json.decode(msgspec.json.encode(value))
 
 
-def judged(state, done, number, command, face_of, *, reroll=False):
+def judged(state, done, number, command, face_of, *, reroll=False, shows=None):
     """The state after the command, and the step that records it."""
 
     def total():
@@ -70,7 +78,7 @@ def judged(state, done, number, command, face_of, *, reroll=False):
         return Total(command["total_of"], "public", roll.total)
 
     gm = next(iter(state.members))
-    newcomer = Newcomer(command.get("id"), None, command.get("name"))
+    newcomer = NewCharacter(command.get("id"), None, command.get("name"), shows)
     judgement, dice = Judgement(state, number, gm, "public", newcomer, total), Dice(face_of)
     if reroll:
         judgement.reroll(command, dice)
@@ -83,6 +91,8 @@ def judged(state, done, number, command, face_of, *, reroll=False):
 
 
 def outcome(steps, cause):
+    if steps[cause].void:
+        return "is void"
     roller = steps[cause].events[0][0]
     acting = [step for n, step in steps.items() if isinstance(step, Step) and not step.void and cause in (n, step.of)]
     outcomes = [data["outcome"] for step in acting for who, data in step.events if who == roller and "outcome" in data]
@@ -92,12 +102,12 @@ def outcome(steps, cause):
 def _cause_holds(step, done, edit, earlier):
     if not (cause := step.command.get("cause")):
         return True
-    if cause not in done or done[cause].void:
-        return False
     if not step.cause_was:  # it is being inserted
+        return cause in done and not done[cause].void
+    if edit:
         return True
     outcome_then, total_then = step.cause_was
-    answers_for_total = outcome_then is None and not edit and step.command.get("total_of") != cause
+    answers_for_total = outcome_then is None and step.command.get("total_of") != cause
     return outcome(done, cause) == outcome_then and not (
         answers_for_total and done[cause].total not in (total_then, earlier[cause].total)
     )
@@ -115,12 +125,13 @@ def _again(state, done, number, step, edit, earlier):
         return kept[1] if kept else edit.fresh(sides) if renews else 1
 
     try:
-        after, new = judged(state, done, number, step.command, face_of, reroll=renews and not edit.any_roll)
+        more = {"reroll": renews and not edit.any_roll, "shows": most_secret(step.shows, edit.shows if edit else None)}
+        after, new = judged(state, done, number, step.command, face_of, **more)
     except Refusal:
         return None
     if not (renews or new.dice == step.dice) or not ((edit and edit.any_roll) or new.of == step.of):
         return None
-    return after, replace(new, cause_was=step.cause_was or new.cause_was)
+    return after, replace(new, cause_was=new.cause_was[:1] + (step.cause_was or new.cause_was)[1:])
 
 
 def replay(start, steps, earlier=lambda _: None):

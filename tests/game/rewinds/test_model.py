@@ -22,7 +22,7 @@ from rollbook_schemas.events import CharacterEdited, Revealed, SittingBegan
 from rollbook_schemas.rewinds import Line
 from tests.game.rewinds.model import Edit, Step, judged, plain, replay
 from tests.support.random_play import OPTIONS, random_command
-from tests.support.seats import actions, open_session
+from tests.support.seats import actions, data, open_session
 from tests.support.servers import ROOT, Server
 
 STEPS = 200
@@ -112,7 +112,7 @@ class Game:
         if roll < 0.3 and hidden:
             reply = self.gm.request("POST", "/reveals", json={"target": self.random.choice(hidden[-3:])["seq"]}).json()
             if "action" in reply:  # to the model, which hides no roll, a reveal only makes characters known
-                met = tuple(reply["events"][0]["data"]["characters"])
+                met = (*data(reply)["characters"], *data(reply).get("met", ()))
                 self.steps[reply["action"]] = Line(Revealed(0, (), met), "", "public")
         elif roll < 0.8 and characters:
             character, field = self.random.choice(characters), self.random.choice(["secret", "secret", "retired"])
@@ -154,16 +154,23 @@ class Game:
                 number = next(numbers)
                 if edit["place"] == "after":
                     place, last_after[target] = order.index(last_after.get(target, target)) + 1, number
-                steps.insert(place, (number, Edit(Step(edit["command"]), fresh)))
+                steps.insert(
+                    place, (number, Edit(Step(edit["command"]), fresh, shows=self.model_shows(edit["command"])))
+                )
             elif edit["mode"] == "amend":
                 amended = replace(step, command=step.command | edit["changes"])
-                steps[place] = target, Edit(amended, fresh if edit["new_dice"] else None, keep=step.dice)
+                is_same = amended.command.get("character") == step.command.get("character")
+                shows = None if is_same else self.model_shows(amended.command)
+                steps[place] = target, Edit(amended, fresh if edit["new_dice"] else None, keep=step.dice, shows=shows)
             elif edit["mode"] == "reroll":
                 steps[place] = target, Edit(step, fresh, any_roll=False)
             else:
                 struck = order[place:] if edit["mode"] == "back" else [target, *edit["also"]]
                 steps = [(n, replace(s, events=()) if n in struck and isinstance(s, Step) else s) for n, s in steps]
         return dict(steps)
+
+    def model_shows(self, command):
+        return self.state.shows(command["character"]) if command["type"] == "character.copy" else None
 
     def played_out(self, edits, numbers, faces):
         """Takes each edit's new faces from its list in `faces`, and adds to that list what it lacks."""

@@ -1,7 +1,7 @@
 """Characters, in any system. Each system has its own route that creates one."""
 
 from rollbook.api.routes import Routes
-from rollbook.game.foreseeing import offers
+from rollbook.game.previews import offers
 from rollbook.sessions.reading import ReadContext
 from rollbook_schemas.previews import OfferList
 from rollbook_schemas.queries import AtQuery, CharactersQuery

@@ -3,9 +3,9 @@
 import re
 
 from rollbook.api.routes import Routes
-from rollbook.game.foreseeing import preview
 from rollbook.game.permissions import PLAYERS
 from rollbook.game.play import declare_game_action
+from rollbook.game.previews import preview
 from rollbook.sessions.reading import ReadContext
 from rollbook.systems import Calculator
 from rollbook.systems.registry import AnyRulebook

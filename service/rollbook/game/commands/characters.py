@@ -7,9 +7,10 @@ from msgspec.structs import asdict, replace
 from rollbook.errors import Code, Refusal
 from rollbook.game.context import CommandContext
 from rollbook.game.declarations import declare, effect
+from rollbook.game.new_characters import require_room_in_play
 from rollbook.game.permissions import PLAYERS, require_may_own, require_owner
 from rollbook.game.secrets import GMS, PUBLIC
-from rollbook.game.state import AnyCharacter, State, newcomer_in_place
+from rollbook.game.state import AnyCharacter, State
 from rollbook.systems import Character, Origin
 from rollbook.systems.correcting import with_fields
 from rollbook_schemas.commands import EditCharacter
@@ -25,13 +26,13 @@ def _created(state: State, event: CharacterCreated, origin: Origin) -> State:
     id_, sheet = origin.character or "", msgspec.convert(event.sheet, state.rulebook.sheet)
     made = Character(id_, event.name, event.owner, event.secret, False, origin.action, sheet)
     made = replace(made, external_id=event.external_id or None, shows=event.shows or "name")
-    return replace(state, characters=newcomer_in_place(state.characters | {id_: made}))
+    return state.with_characters(made)
 
 
 @effect
 def _corrected(state: State, event: CharacterCorrected, origin: Origin) -> State:
     character = state.characters[origin.character or ""]
-    return state.with_character(replace(character, sheet=with_fields(character.sheet, event.after)))
+    return state.with_characters(replace(character, sheet=with_fields(character.sheet, event.after)))
 
 
 def _require_may_edit(context: CommandContext[EditCharacter], character: str) -> None:
@@ -52,19 +53,23 @@ def _require_may_edit(context: CommandContext[EditCharacter], character: str) ->
 def edit_character(context: CommandContext[EditCharacter], character: str) -> list[Line]:
     state, command, edited = context.state, context.command, context.state.character(character)
     changes = CharacterEdited(command.name, command.owner, command.secret, command.retired, command.shows)
+    # One edit may rename an unmet character and open them. The players must not learn the old name from it.
+    name = command.name if command.name and command.secret is False and edited.shows == "nothing" else edited.name
     words = []
     if command.name is not UNSET:
-        words.append(f"renames {edited.name} to {command.name}")
+        words.append(f"renames {name} to {command.name}" if name == edited.name else f"names {name}")
     if command.owner is not UNSET:
         require_may_own(state, command.owner)
-        words.append(f"gives {edited.name} to {state.members[command.owner].name if command.owner else 'nobody'}")
+        words.append(f"gives {name} to {state.members[command.owner].name if command.owner else 'nobody'}")
     if command.secret is not UNSET:
-        words.append(f"makes {edited.name} {'secret' if command.secret else 'open'}")
+        words.append(f"makes {name} {'secret' if command.secret else 'open'}")
     if command.retired is not UNSET:
-        words.append(f"{'retires' if command.retired else 'brings back'} {edited.name}")
+        if edited.retired and not command.retired:
+            require_room_in_play(state)
+        words.append(f"{'retires' if command.retired else 'brings back'} {name}")
     if command.shows is not UNSET:
         _require_may_show(edited, command)
-        words.append(f"lets players see {_SHOWN[command.shows]} of {edited.name}")
+        words.append(f"lets players see {_SHOWN[command.shows]} of {name}")
     if not words:
         raise Refusal("Give at least one of `name`, `owner`, `secret`, `shows` and `retired`.", Code.invalid_request)
 
@@ -86,4 +91,4 @@ def _edited(state: State, event: CharacterEdited, origin: Origin) -> State:
         return state
     changes = {name: value for name, value in asdict(event).items() if value is not UNSET}
     edited = replace(character, **changes)
-    return state.with_character(edited if edited.secret else replace(edited, shows="name"))
+    return state.with_characters(edited if edited.secret else replace(edited, shows="name"))

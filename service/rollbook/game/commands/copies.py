@@ -18,7 +18,7 @@ def copy(scene: Judgement, command: CopyCharacter, _: Dice) -> Iterator[Fact]:
     sheet = with_rolls(model.sheet, lambda _roll: None)
     absent = (each.name for each in fields(sheet) if each.default is UNSET and getattr(sheet, each.name) is None)
     sheet = replace(sheet, **dict.fromkeys(absent, UNSET))  # as if there had never been a roll
-    yield scene.newcomer(command, sheet, f"enters as a copy of {model.name}", shows=scene.state.shows(model.id))
+    yield scene.copy_of(model, command, sheet)
 
 
 copy_character = declare_game_action(

@@ -96,7 +96,7 @@ def edit_member(context: CommandContext[EditMember], member: str) -> list[Line]:
 @effect
 def _edited(state: State, event: MemberEdited, _: Origin) -> State:
     state = state.with_member(replace(state.members[event.member], name=event.name, role=event.role))
-    return state if event.role == "gm" else state.without_ways_in({event.member})
+    return state if event.role == "gm" else state.without_invitations_and_webhooks({event.member})
 
 
 @declare("DELETE /members/{member}", MemberRemoved, tag="Members")
@@ -125,7 +125,9 @@ def _require_another_gm(state: State, member: Member, doing: str) -> None:
 @effect
 def _removed(state: State, event: MemberRemoved, _: Origin) -> State:
     state = _without_their_invitation(state, event.member)
-    return state.with_member(replace(state.members[event.member], removed=True)).without_ways_in({event.member})
+    return state.with_member(replace(state.members[event.member], removed=True)).without_invitations_and_webhooks(
+        {event.member}
+    )
 
 
 @declare("POST /members/{member}/token", TokenRotated, tag="Members", issues="token", reply=_with_token)

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
+import msgspec
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from rollbook import limits
@@ -14,7 +17,7 @@ from rollbook.game.kept_rolls import with_rolls
 from rollbook.game.past import History, PastAction
 from rollbook.game.rewinds.timeline import first_version
 from rollbook.game.secrets import PUBLIC, about, told_of
-from rollbook.game.state import AnyCharacter, State
+from rollbook.game.state import State
 from rollbook.systems import ActsOnRoll, Origin
 from rollbook_schemas.commands import Reveal
 from rollbook_schemas.events import Entry, Revealed
@@ -31,14 +34,19 @@ async def reveal_action(context: CommandContext[Reveal], history: History) -> li
 async def preview(context: CommandContext[Reveal], history: History) -> RevealPreview:
     openings = await _openings(context, history)
     actions = {each.action: each for opening in openings for each in opening.actions}
-    characters = {character for opening in openings for character in opening.event.characters}
-    return RevealPreview([actions[number] for number in sorted(actions)], sorted(characters))
+    characters = {id_ for each in openings for id_ in (*each.event.characters, *(each.event.met or ()))}
+    entries = sorted((entry for each in openings for entry in each.entries), key=attrgetter("seq"))
+    announcements = [context.line(each.event, each.words).text for each in openings]
+    return RevealPreview([actions[number] for number in sorted(actions)], sorted(characters), entries, announcements)
 
 
 class _Opening(NamedTuple):
+    """What the reveal of one action opens."""
+
     event: Revealed
     words: str
     actions: list[RevealedAction]
+    entries: list[Entry]
 
 
 async def _openings(context: CommandContext[Reveal], history: History) -> list[_Opening]:
@@ -56,7 +64,7 @@ async def _openings(context: CommandContext[Reveal], history: History) -> list[_
 
 
 async def _opening(state: State, history: History, seq: int, opened: set[int]) -> _Opening | None:
-    """Opens an action, its luck and rerolls, and the rewinds of them all, so that it shows as it now stands.
+    """What a reveal opens: an action, its luck and rerolls, and the rewinds of them all, to show it as it now stands.
 
     The GM has chosen to show the secret characters in the action itself, and no others.
     """
@@ -86,13 +94,26 @@ async def _opening(state: State, history: History, seq: int, opened: set[int]) -
     follow_ups = (line for lines in standing[1:] for line in lines if isinstance(line.data, ActsOnRoll))
     announced = [*standing[0][:1], *(line for line in follow_ups if may_show(*told_of(line)))]
     result = f": {'; '.join(line.text for line in announced)}" if standing[0] else ", which is void"
+    everything = (entry for past in chain(actions, *revisions, rewinds) for entry in past.entries)
+    entries = list({entry.seq: entry for entry in everything if entry.seq in seqs}.values())
+    touched = {entry.action for entry in entries} | {
+        entry.data.target for entry in entries if isinstance(entry.data, ActionRevised)
+    }
     listed = [
-        RevealedAction(past.number, (lines or past.entries)[0].text, past.status)
+        RevealedAction(past.number, "; ".join(each.text for each in lines or _own_words(past)), past.status)
         for past, lines in [*zip(actions, standing, strict=True), *((rewind, ()) for rewind in rewinds)]
-        if seqs.intersection(entry.seq for entry in past.entries)
+        if past.number in touched and (past not in rewinds or past.number in seqs)
     ]
-    event = Revealed(action.number, tuple(sorted(seqs)), tuple(sorted(shown)))
-    return _Opening(event, f"reveals action {action.number}{result}", listed)
+    met = _unmet_named_in(state, entries, standing[0][:1]) - shown
+    event = Revealed(action.number, tuple(sorted(seqs)), tuple(sorted(shown)), tuple(sorted(met)) or UNSET)
+    return _Opening(event, f"reveals action {action.number}{result}", listed, entries)
+
+
+def _unmet_named_in(state: State, entries: list[Entry], announced: Sequence[Line]) -> set[str]:
+    """The characters who show nothing, and whose ids these events hold, as an attack holds its target's."""
+    held = msgspec.json.encode([[(each.data, each.command) for each in entries], announced])
+    unmet = (each.id for each in state.characters.values() if each.shows == "nothing")
+    return {id_ for id_ in unmet if f'"{id_}"'.encode() in held}
 
 
 def _as_it_stands(action: PastAction, revisions: list[PastAction]) -> Sequence[Line]:
@@ -139,15 +160,13 @@ def _revealed(state: State, event: Revealed, _: Origin) -> State:
     def opened(roll: KeptRoll) -> KeptRoll:
         return replace(roll, audience=PUBLIC) if roll.action == event.target else roll
 
-    def met(character: AnyCharacter) -> AnyCharacter:
-        if character.shows == "nothing" and character.id in event.characters:
-            character = replace(character, shows="name")
-        sheet = with_rolls(character.sheet, opened)
-        return character if sheet == character.sheet else replace(character, sheet=sheet)
+    def with_opened_rolls(sheet: Any) -> Any:
+        return sheet if (changed := with_rolls(sheet, opened)) == sheet else changed
 
+    named = filter(None, map(state.characters.get, (*event.characters, *(event.met or ()))))
+    state = state.with_characters(*(replace(each, shows="name") for each in named if each.shows == "nothing"))
     return replace(
-        state,
-        characters={id_: met(character) for id_, character in state.characters.items()},
+        state.with_sheets(state.characters.values(), with_opened_rolls),
         table=with_rolls(state.table, opened),
         disputes=tuple(replace(each, audience=PUBLIC) if each.seq in event.seqs else each for each in state.disputes),
     )

@@ -6,10 +6,10 @@ from msgspec.structs import asdict, replace
 from rollbook.game.context import CommandContext, Decided
 from rollbook.game.declarations import Committed, declare, effect
 from rollbook.game.past import History
-from rollbook.game.rewinds.foresight import voided_and_rejudged
+from rollbook.game.rewinds.preview import voided_and_rejudged
 from rollbook.game.rewinds.revisions import change_of
 from rollbook.game.rewinds.ruling import Ruling
-from rollbook.game.state import State, newcomer_in_place
+from rollbook.game.state import State
 from rollbook.systems import Character, Origin
 from rollbook_schemas.events import DisputeSettled, HealthChanged
 from rollbook_schemas.rewinds import ActionRevised, CharacterRevised, InsertionRefused, Rewind, Ruled, TableRevised
@@ -42,17 +42,17 @@ def _insertion_refused(state: State, event: InsertionRefused, _: Origin) -> Stat
 
 @effect
 def _character_revised(state: State, event: CharacterRevised, origin: Origin) -> State:
-    id_, characters, gone = origin.character or "", dict(state.characters), dict(state.gone)
-    if event.created:
-        characters.setdefault(id_, Character(id_, event.name, None, False, False, event.created, None))
-    old = characters.get(id_) or gone.pop(id_)
+    id_ = origin.character or ""
+    old = state.characters.get_even_gone(id_)
+    if not old:
+        if not event.created:
+            raise KeyError(id_)
+        old = Character(id_, event.name, None, False, False, event.created, None)
     if event.change == "gone":
-        gone[id_] = characters.pop(id_, old)
-    else:
-        sheet = _typed(event.sheet, state.rulebook.sheet, old.sheet, is_excerpt=event.excerpt)
-        flags = {"owner": event.owner, "secret": event.secret, "retired": event.retired}
-        characters[id_] = replace(old, name=event.name, sheet=sheet, shows=event.shows or old.shows, **flags)
-    return replace(state, characters=newcomer_in_place(characters), gone=gone)
+        return replace(state, characters=state.characters.with_gone(old))
+    sheet = _typed(event.sheet, state.rulebook.sheet, old.sheet, is_excerpt=event.excerpt)
+    flags = {"owner": event.owner, "secret": event.secret, "retired": event.retired}
+    return state.with_characters(replace(old, name=event.name, sheet=sheet, shows=event.shows or old.shows, **flags))
 
 
 @effect

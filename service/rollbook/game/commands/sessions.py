@@ -11,7 +11,7 @@ from rollbook.game.commands.members import joins
 from rollbook.game.context import CommandContext
 from rollbook.game.declarations import declare, effect
 from rollbook.game.evolve import evolve_by_rulebook
-from rollbook.game.recording import health_line
+from rollbook.game.hidden_effects import health_line
 from rollbook.game.state import State
 from rollbook.systems import Origin
 from rollbook.systems.registry import AnyRulebook, installed
@@ -60,7 +60,7 @@ def import_session(context: CommandContext[ImportSession], former_key: str) -> l
 def _imported(state: State, event: SessionImported, origin: Origin) -> State:
     # The id may have been used on this server before; no token from then may open it again.
     members = {id_: replace(member, tokens_from=origin.action) for id_, member in state.members.items()}
-    return replace(state, members=members).without_ways_in(members)
+    return replace(state, members=members).without_invitations_and_webhooks(members)
 
 
 @declare("PATCH", SessionEdited, HealthChanged, tag="Sessions")
@@ -73,15 +73,16 @@ def edit_session(context: CommandContext[EditSession]) -> list[Line]:
     words = [f"{name.replace('_', ' ')} to {value or 'none'}" for name, value in changes.items()]
     edited, after = SessionEdited(**settings | changes), state
     if command.options:
-        after = replace(state, options=_merged_options(state, command.options))
-        edited = replace(edited, options=after.options, options_before=state.options)
+        options = _merged_options(state, command.options)
+        edited = replace(edited, options=options, options_before=state.options, dead_stay_dead=True)
+        after = _with_options(state, edited)
         old, new = (msgspec.to_builtins(each.options) for each in (state, after))
         words += [
             f"{name.replace('_', ' ')} from {_shown(old.get(name))} to {_shown(new.get(name))}"
             for name in command.options
         ]
-    health = ((each, after.health(each)) for each in state.characters.values())
-    news = [health_line(character, now) for character, now in health if now != state.health(character)]
+    health = ((each, after.health(each)) for each in after.characters.values())
+    news = [health_line(each, now) for each, now in health if now != state.health(state.characters[each.id])]
     return [context.line(edited, f"sets the session's {', '.join(words)}"), *news]
 
 
@@ -92,7 +93,8 @@ def _merged_options(state: State, given: dict[str, Any]) -> Any:
         if value != old.get(name) and name not in rulebook.changeable_options:
             raise Refusal(f"{rulebook.name} can't change `{name}` once a session is open.", field=f"options.{name}")
     for character in state.characters.values():
-        rulebook.check_options(character, state.options, options)
+        if state.health(character).status != "dead":
+            rulebook.check_options(character, state.options, options)
     return options
 
 
@@ -102,8 +104,18 @@ def _shown(option: object) -> str:
 
 @effect
 def _edited(state: State, event: SessionEdited, _: Origin) -> State:
-    options = state.options if event.options is UNSET else msgspec.convert(event.options, state.rulebook.options)
-    return replace(state, name=event.name, dialect=event.dialect, table_dice=event.table_dice, options=options)
+    state = replace(state, name=event.name, dialect=event.dialect, table_dice=event.table_dice)
+    return state if event.options is UNSET else _with_options(state, event)
+
+
+def _with_options(state: State, event: SessionEdited) -> State:
+    """The state under new options. The sheets are fitted to them, since a rewind may bring any sheet this far."""
+    rulebook, old = state.rulebook, state.options
+    new = msgspec.convert(event.options, rulebook.options)
+    characters = state.characters.values()
+    if not event.dead_stay_dead:
+        characters = [each for each in characters if state.health(each).status != "dead"]
+    return replace(state.with_sheets(characters, lambda sheet: rulebook.fit(sheet, old, new)), options=new)
 
 
 @declare("POST /close", SessionClosed, tag="Sessions")

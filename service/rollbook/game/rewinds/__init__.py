@@ -1,5 +1,6 @@
 """Rewinds.
 
-A mode (`modes`) edits the `timeline`, and a `retrial` judges what follows again. `foresight` does that without drawing
-a die, for the preview and every refusal. The `ruling` then draws the `dice`, and `revisions` records the difference.
+`timeline` reads the game actions as they now stand, and a mode (`modes`) says which `edits` to make to them. `replay`
+judges the edited timeline again. `preview` replays without drawing a die, to find every refusal and the plan. `ruling`
+then draws any new `dice` and replays for good, and `revisions` turns the difference into events.
 """

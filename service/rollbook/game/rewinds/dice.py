@@ -10,7 +10,7 @@ from rollbook_schemas.rewinds import Ruled
 MOST_EXTREME_DICE = 100  # then other faces, or a die that explodes or is rerolled would never stop
 
 
-def shares_of(ruled: Ruled, roll: Roll) -> dict[int, Roll]:
+def dice_by_action(ruled: Ruled, roll: Roll) -> dict[int, Roll]:
     """Which of a rewind's own dice went to which action."""
     if not ruled.edits:
         return {ruled.target: roll}
@@ -18,7 +18,7 @@ def shares_of(ruled: Ruled, roll: Roll) -> dict[int, Roll]:
     return {each.target: Roll(roll.source, tuple(islice(dice, each.new_dice))) for each in ruled.edits if each.new_dice}
 
 
-class Extreme(DrawnDice):
+class ExtremeFaces(DrawnDice):
     """Every die at its lowest face, or at its highest."""
 
     def __init__(self, *, highest: bool) -> None:
@@ -31,7 +31,7 @@ class Extreme(DrawnDice):
         return sides if self._highest else 1
 
 
-class Share(DrawnDice):
+class PartOf(DrawnDice):
     """One edit's part of the dice that its rewind draws."""
 
     def __init__(self, whole: DrawnDice) -> None:
@@ -42,7 +42,7 @@ class Share(DrawnDice):
         return self._whole.roll(sides)
 
 
-class Renewed(DrawnDice):
+class KeptThenFresh(DrawnDice):
     """Each die is the next `kept` one that has its sides, or else a `fresh` one."""
 
     def __init__(self, kept: Roll | None, fresh: DrawnDice) -> None:

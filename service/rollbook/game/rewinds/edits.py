@@ -8,6 +8,7 @@ from rollbook.errors import Code, Refusal
 from rollbook.game.rewinds.timeline import Played
 from rollbook.game.secrets import PUBLIC
 from rollbook_schemas.events import Die, Roll
+from rollbook_schemas.fields import Shows
 from rollbook_schemas.rewinds import Line, Version
 
 
@@ -28,6 +29,7 @@ class Edit:
     new_command: bool = False
     new_dice: NewDice | None = None
     stood_until: int | None = None  # for a version that is put back: the rewind that replaced it
+    shows: Shows | None = None  # for a copy of another model: how secret that model is today
 
     @property
     def is_new(self) -> bool:
@@ -47,6 +49,7 @@ class Revision:
     why: str
     why_audience: str = PUBLIC  # since `why` may tell of secrets
     dropped: tuple[Die, ...] = ()
+    has_fresh_dice: bool = False  # which count as a change even if they show the old faces
 
 
 def require_few_enough(actions: int, their_bytes: int = 0) -> None:

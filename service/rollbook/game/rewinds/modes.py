@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rollbook.errors import Code, Refusal
 from rollbook.game.context import CommandContext
-from rollbook.game.newcomers import Creation, newcomer
+from rollbook.game.new_characters import Creation, new_character
 from rollbook.game.past import History, PastAction, require_game_action
 from rollbook.game.permissions import require_table_dice
 from rollbook.game.play import parse_game_action
@@ -16,7 +16,7 @@ from rollbook.game.rewinds.edits import Edit, Edits, NewDice, require_few_enough
 from rollbook.game.rewinds.timeline import Played, Timeline, named_in
 from rollbook.game.vocabulary import vocabulary_of
 from rollbook.validation import validated
-from rollbook_schemas.commands import Command, CreateCharacter
+from rollbook_schemas.commands import Command, CopyCharacter, CreateCharacter
 from rollbook_schemas.events import Insertion
 from rollbook_schemas.reported import ReportRoll
 from rollbook_schemas.rewinds import ActionRevised, Rewind, RewindEdit, Ruled, Version
@@ -39,7 +39,7 @@ class Mode(ABC):
     def __init__(self, context: CommandContext[Rewind], asked: Rewind | RewindEdit) -> None:
         self.context, self.asked = context, asked
         for field in {field for mode in MODES.values() for field in mode.fields} - {*self.fields}:
-            if getattr(asked, field, None):
+            if getattr(asked, field, None) not in (None, False, ()):
                 takers = " or ".join(name for name, mode in MODES.items() if field in mode.fields)
                 raise Refusal(f"`{field}` belongs to the mode {takers}.", Code.invalid_request, field=field)
 
@@ -68,8 +68,8 @@ class Mode(ABC):
         """The actions that the GM means to change. A change to any other needs the plan."""
         return {past.number for past in self.named}
 
-    def stand_in(self) -> "Mode | None":
-        """Another rewind, whose plan is good for this one too, and whose preview it shows until its dice are known."""
+    def previewed_as(self) -> "Mode | None":
+        """Another rewind, whose preview this one shows until its dice are known, and whose plan confirms it too."""
         return None
 
     def words(self) -> str:
@@ -135,7 +135,7 @@ class Reroll(Mode):
             require_table_dice(self.context.state, self.context.actor)
         return {played: Edit(played.current, "The GM had it rolled again.", new_dice=NewDice(self.asked.faces))}
 
-    def stand_in(self) -> Mode:
+    def previewed_as(self) -> Mode:
         void = Void(self.context, replace(self.asked, mode="void", faces=None))
         void.named, void.target = self.named, self.target
         return void
@@ -174,7 +174,9 @@ class Amend(Mode):
                 fields = version.command
         dice = self._new_dice(fields, keep=played.current) if self.asked.new_dice else None
         amended = replace(played.current, command=fields)
-        return {played: Edit(amended, "The GM amended it.", new_command=True, new_dice=dice)}
+        has_new_model = isinstance(new, CopyCharacter) and new.character != played.current.command["character"]
+        shows = self.context.state.shows(fields["character"]) if has_new_model else None
+        return {played: Edit(amended, "The GM amended it.", new_command=True, new_dice=dice, shows=shows)}
 
 
 class Restore(Mode):
@@ -228,10 +230,12 @@ class Insert(Mode):
     def edits(self, timeline: Timeline) -> Edits:
         context, command = self.context, self._command
         asked = Version("standing", (), self._fields)
-        played = Played(context.action, 0, context.actor.id, struck(asked), struck(asked), is_newborn=True)
+        played = Played(context.action, 0, context.actor.id, struck(asked), struck(asked), is_being_inserted=True)
         if isinstance(command, Creation):
-            coming = [step.newcomer for step in timeline.steps if isinstance(step, Played) and step.is_newborn]
-            played.newcomer = newcomer(
+            coming = [
+                step.new_character for step in timeline.steps if isinstance(step, Played) and step.is_being_inserted
+            ]
+            played.new_character = new_character(
                 replace_fields(context, unguessable=_no_random_id), command, filter(None, coming)
             )
         timeline.insert(played, self._insertion)
@@ -254,10 +258,19 @@ class Several(Mode):
         self._parts = [MODES[each.mode](self.context, each) for each in asked]
         earliest = min([await part.load(history) for part in self._parts])
         self.named, self.target = [past for part in self._parts for past in part.named], self._parts[0].target
+        await self._require_target_among_edits(history)
         numbers = [number for part in self._parts for number in part.asked_for()]
         for twice in {number for number in numbers if numbers.count(number) > 1}:
             raise Refusal(f"Action {twice} is edited twice in `edits`.", Code.invalid_request, field="edits")
         return earliest
+
+    async def _require_target_among_edits(self, history: History) -> None:
+        if self.asked.target is None:
+            return
+        number = (await history.action(self.asked.target)).number
+        if not any(number in {part.target.number, *part.asked_for()} for part in self._parts):
+            detail = f"None of the `edits` is about action {number}. Give it an edit, or leave `target` out."
+            raise Refusal(detail, Code.invalid_request, field="target")
 
     def edits(self, timeline: Timeline) -> Edits:
         return {played: edit for part in self._parts for played, edit in part.edits(timeline).items()}

@@ -9,7 +9,7 @@ from typing import Any
 
 from rollbook.errors import Code, Refusal
 from rollbook.game.evolve import evolve, fold
-from rollbook.game.newcomers import Newcomer
+from rollbook.game.new_characters import NewCharacter, created_in
 from rollbook.game.past import History
 from rollbook.game.secrets import PUBLIC, about_line, audience_of, narrowest
 from rollbook.game.state import State
@@ -17,10 +17,12 @@ from rollbook.game.steps import Steps
 from rollbook.game.totals import total_of
 from rollbook.game.vocabulary import vocabulary_of
 from rollbook.systems import ActsOnRoll, HasOutcome, HasTotal, Total
-from rollbook_schemas.events import CharacterCreated, Entry, HealthChanged, Insertion, Revealed
+from rollbook_schemas.events import ActionRefused, Entry, HealthChanged, Insertion, Revealed
 from rollbook_schemas.rewinds import ActionRevised, InsertionRefused, Line, Ruled, Version
 
-_NOT_BY_RULES = (HealthChanged, InsertionRefused)
+_NOT_BY_RULES = (HealthChanged, InsertionRefused, ActionRefused)
+
+VOID = ""  # in place of an outcome, which is never empty
 
 
 @dataclass(slots=True, eq=False)
@@ -34,18 +36,19 @@ class Played:
     current: Version
     replaced: tuple[tuple[int, Version], ...] = ()  # each rewind that revised it, with the version that it found
     cause: "Played | None" = None
-    cause_outcome: str | None = None  # as it was when this action was made
+    cause_outcome: str | None = None  # as `Timeline.outcome` gave it when this action was made
     cause_total: int | None = None  # likewise
-    newcomer: Newcomer | None = None  # the character that it creates
+    new_character: NewCharacter | None = None  # the character that it creates
     insertion: Insertion | None = None  # where a rewind put it, if one did
-    is_newborn: bool = False  # the rewind that inserts it is being decided, so its number is not settled
+    is_being_inserted: bool = False  # the rewind that inserts it is being decided, so its number is not settled
     shown: frozenset[str] | None = None  # once it is revealed: the secret characters that it may tell everybody of
 
     @property
     def asked_audience(self) -> str:
         """Its audience before secret characters and hidden rolls narrowed it."""
         command, events = self.original.command, self.original.events
-        if events and command.keys() & {"notation", "formula"}:  # a formula can ask too, and an edit must not undo that
+        # A formula can ask to be hidden too, and an insertion is as hidden as its characters were when it was made.
+        if events and (self.insertion or command.keys() & {"notation", "formula"}):
             return events[0].audience
         return audience_of(command.get("visibility", "public"), self.actor)
 
@@ -59,7 +62,7 @@ class Played:
         """As it stood just before that rewind, or with None as it stands now."""
         return next((version for by, version in self.replaced if rewind and by >= rewind), self.current)
 
-    def replay(self, state: State, version: Version) -> State:
+    def applied_to(self, state: State, version: Version) -> State:
         for line in version.events:
             state = evolve(state, self.action, self.actor, line)
         return state
@@ -129,9 +132,7 @@ class Timeline:
         first, version = entries[0], first_version(entries)
         played = Played(first.seq, len(self.steps), first.actor, version, version)
         played.cause = self.played.get(first.command.get("cause"))
-        for line in version.events:
-            if isinstance(line.data, CharacterCreated):
-                played.newcomer = Newcomer(line.character or "", line.data.owner, line.data.name)
+        played.new_character = created_in(version.events)
         for entry in entries:
             self.played[entry.seq] = played
         if first.inserted:  # it stands once its rewind says so
@@ -189,13 +190,17 @@ class Timeline:
             self._acting_on[roll].add(played)
 
     def outcome(self, roll: Played, *, before: Played, version_of: VersionOf = attrgetter("current")) -> str | None:
-        """A roll's outcome for its own character, after the luck and rerolls that came before another action."""
-        own = version_of(roll).events
+        """A roll's outcome for its own character, after the luck and rerolls that came before another action.
+
+        It is `VOID` for a void action, and None for one that has no outcome.
+        """
+        if not (own := version_of(roll).events):
+            return VOID
         later = (each for each in self._acting_on.get(roll.action, ()) if each.place < before.place)
         versions = map(version_of, sorted(later, key=attrgetter("place")))
         acting = (version.events for version in versions if acts_on(version.events) == roll.action)
         outcome = None
-        for lines in (own, *acting) if own else ():
+        for lines in (own, *acting):
             for line in lines:
                 if line.character == own[0].character and isinstance(line.data, HasOutcome):
                     outcome = line.data.outcome
@@ -231,7 +236,7 @@ def named_in(command: dict[str, Any]) -> list[int]:
     return [seq for name in ("cause", "total_of") if type(seq := command.get(name)) is int and seq > 0]
 
 
-class Replay:
+class RecordedStates:
     """The timeline as it was recorded before some rewind, or with None until now. It is folded only on demand."""
 
     def __init__(self, timeline: Timeline, before_rewind: int | None) -> None:
@@ -245,7 +250,7 @@ class Replay:
         """The state that the step in this place meets. Ask in the timeline's order."""
         for step in self._steps[self._place : place]:
             if isinstance(step, Played):
-                self._state = step.replay(self._state, self.version_of(step))
+                self._state = step.applied_to(self._state, self.version_of(step))
             else:
                 self._state = fold(self._state, [step])
             yield

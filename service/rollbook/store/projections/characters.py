@@ -21,9 +21,9 @@ class _Character(NamedTuple):
 
 def _rows(action: SealedAction) -> Iterator[_Character]:
     before, after = action.before, action.after
-    newly_gone = [each for each in after.gone.values() if each.id not in before.gone]
+    newly_gone = [each for each in after.characters.gone.values() if each.id not in before.characters.gone]
     for each in after.changed_since(before) + newly_gone:
-        sheet, gone = as_json(each.sheet), each.id in after.gone
+        sheet, gone = as_json(each.sheet), each.id in after.characters.gone
         yield _Character(each.id, each.name, each.owner, each.secret, each.retired, each.created, sheet, gone)
 
 

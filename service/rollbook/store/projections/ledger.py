@@ -22,7 +22,11 @@ class Change(NamedTuple):
 
 def _changes(before: State, after: State) -> list[tuple[str, str, int | None, int | None]]:
     changed = after.changed_since(before) if after.options is before.options else after.characters.values()
-    gone = before.characters.keys() - after.characters.keys() if after.gone is not before.gone else ()
+    gone = (
+        before.characters.keys() - after.characters.keys()
+        if after.characters.gone is not before.characters.gone
+        else ()
+    )
     changes: list[tuple[str, str, int | None, int | None]] = []
     for id_ in [*[each.id for each in changed], *gone]:
         old, new = before.characters.get(id_), after.characters.get(id_)

@@ -33,5 +33,7 @@ RULEBOOK = Rulebook(
     health=sheets.health,
     evolve=sheets.evolve,
     offers=offers.offers,
+    is_at_rest=lambda _sheet: True,
+    numbers=sheets.numbers,
     changeable_options=("health", "tracks", "bands"),
 )

@@ -7,8 +7,8 @@ from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
 from rollbook.systems import Code, Dice, Fact, Refusal, did_you_mean
-from rollbook.systems.generic.names import Named, find, folded, require_each_once
 from rollbook.systems.generic.sheets import GenericScene, changed
+from rollbook.systems.names import Named, find, folded, require_each_once
 from rollbook_schemas import generic
 from rollbook_schemas.generic import MOST_OF_A_KIND, Sheet, SheetChanged, Track
 

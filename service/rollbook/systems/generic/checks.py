@@ -2,35 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from rollbook.dice import Formula, read
-from rollbook.systems import Character, Dice, Fact, did_you_mean
-from rollbook.systems.generic.names import folded
+from rollbook.systems import Dice, Fact
+from rollbook.systems.formulas import formula_for
 from rollbook.systems.generic.sheets import GenericScene
 from rollbook_schemas import generic
-from rollbook_schemas.generic import Band, Sheet
-from rollbook_schemas.notation import Dialect
-from rollbook_schemas.play import Modifier
-
-
-def formula_for(
-    scene: GenericScene, character: Character[Sheet], notation: str, dialect: Dialect | None
-) -> tuple[Formula, tuple[Modifier, ...]]:
-    """A formula with the character's numbers in it, and those numbers."""
-    sheet = character.sheet
-    numbers = [Modifier(each.name, each.value) for each in sheet.stats]
-    numbers += [Modifier(each.name, each.current) for each in sheet.tracks]
-    by_name, used = {folded(each.source): each for each in numbers}, {}
-
-    def value_of(name: str) -> int:
-        if not (number := by_name.get(folded(name))):
-            nearest = did_you_mean(name, (each.source for each in numbers))
-            raise character.refusal(f"has no stat or track '{name}'.{nearest}")
-        used[number.source] = number
-        return number.value
-
-    formula = read(notation, dialect or scene.dialect, values=value_of)
-    scene.hide(formula.visibility)
-    return formula, tuple(used.values())
+from rollbook_schemas.generic import Band
 
 
 def check(scene: GenericScene, command: generic.Check, dice: Dice) -> Iterator[Fact]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from rollbook.systems import Character, Offer
-from rollbook.systems.generic.names import folded
 from rollbook.systems.generic.sheets import GenericScene
+from rollbook.systems.names import folded
 from rollbook_schemas import generic
 from rollbook_schemas.generic import Sheet
 

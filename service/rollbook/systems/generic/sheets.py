@@ -6,10 +6,10 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from rollbook.systems import Origin, Scene
-from rollbook.systems.generic.names import NamedT, find, folded
+from rollbook.systems.names import NamedT, find, folded
 from rollbook_schemas import generic
 from rollbook_schemas.generic import Options, Sheet, Table, Track, TrackSetting
-from rollbook_schemas.play import EventData, Health
+from rollbook_schemas.play import EventData, Health, Modifier
 
 GenericScene = Scene[Sheet, Table, Options]
 
@@ -21,6 +21,11 @@ def health(sheet: Sheet, options: Options) -> Health:
     return Health(
         track.current, full, "out" if track.current <= track.min else "hurt" if track.current < full else "ok"
     )
+
+
+def numbers(sheet: Sheet, _: Options) -> list[Modifier]:
+    stats = (Modifier(each.name, each.value) for each in sheet.stats)
+    return [*stats, *(Modifier(each.name, each.current) for each in sheet.tracks)]
 
 
 def evolve(sheet: Sheet, event: EventData, _: Origin) -> Sheet:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from rollbook.systems import Character, Code, Dice, Fact, did_you_mean
-from rollbook.systems.generic.checks import formula_for
-from rollbook.systems.generic.names import find, folded
+from rollbook.systems.formulas import formula_for
 from rollbook.systems.generic.sheets import GenericScene
+from rollbook.systems.names import find, folded
 from rollbook_schemas import generic
 from rollbook_schemas.generic import LARGEST, MOST_OF_A_KIND, Sheet, Track
 

@@ -13,7 +13,7 @@ RULEBOOK = Rulebook(
     table=jit.Table,
     actions=(
         Action("characters", jit.Create, characters.create, check_player=characters.check_players_build),
-        Action("tests", jit.Test, rolls.test),
+        Action("tests", jit.Test, rolls.test, picks_from_sheets=rolls.opponent_with_skills),
         Action("attacks", jit.Attack, rolls.attack),
         Action("luck-spends", jit.SpendLuck, luck.spend),
         Action("damage-rolls", jit.RollDamage, damage.roll, check_player=damage.check_players_roll),
@@ -65,5 +65,7 @@ RULEBOOK = Rulebook(
     offers=offers.offers,
     changeable_options=("luck_cap", "critical"),
     check_options=luck.check_options,
+    fit=luck.fit,
+    is_at_rest=sheets.is_at_rest,
     calculators=(Calculator("skill-quotes", jit.QuoteSkill, jit.Quote, prices.quote),),
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rollbook.systems import Dice, Fact, Refusal, arithmetic
 from rollbook.systems.jit.characters import each_once, modifier_of
-from rollbook.systems.jit.sheets import JitScene
+from rollbook.systems.jit.sheets import JitScene, needs_refill
 from rollbook_schemas import jit
 
 
@@ -54,8 +54,8 @@ def end(scene: JitScene, _command: jit.EndBattle, _: Dice) -> Iterator[Fact]:
 
 
 def _refill(scene: JitScene) -> Iterator[Fact]:
-    for character in scene.everybody():
+    for character in scene.everybody(at_rest=False):
         sheet = character.sheet
-        if sheet.hp > 0 and (sheet.dodge, sheet.mana) != (sheet.agility, sheet.intelligence):
+        if needs_refill(sheet):
             words = f"has {sheet.agility} dodge and {sheet.intelligence} mana again"
             yield character.fact(jit.Refilled(sheet.agility, sheet.intelligence), words)

@@ -78,7 +78,7 @@ def modifier_of(sheet: Sheet, attribute: Attribute) -> Modifier:
 
 def conscious(scene: JitScene, character_id: str) -> Character[Sheet]:
     character = scene.character(character_id)
-    if character.sheet.hp < 0:
+    if character.sheet.hp < 0 and scene.caller_knows_health(character):
         raise character.refusal("is unconscious, and takes no actions until healed to 0 HP or more.")
     return character
 

@@ -20,7 +20,8 @@ def roll(scene: JitScene, command: jit.RollDamage, dice: Dice) -> Iterator[Fact]
         scene.act_on(hit, command.of)
     if not hit or not hit.attack:
         raise attacker.refusal("has no open attack: damage follows a hit before their next roll or the turn's end.")
-    if hit.outcome == "failure":
+    missed = hit.outcome == "failure"
+    if missed and scene.caller_sees(hit):  # a blind attacker rolls either way, and so learns nothing
         raise attacker.refusal(f"missed, with {hit.total} against {hit.difficulty}. Luck may still make it a hit.")
     # A target may have died since the attack; the others still take their shares.
     targets = [scene.character(target, even_dead=True) for target in hit.attack.targets]
@@ -30,11 +31,15 @@ def roll(scene: JitScene, command: jit.RollDamage, dice: Dice) -> Iterator[Fact]
     total = sum(faces) + sum(each.value for each in hit.attack.damage)
     words = arithmetic(faces, ", ".join(f"d{each}" for each in sides), hit.attack.damage, total)
     rolled = jit.DamageRolled(hit.action, faces, hit.attack.damage, total, hit.critical)
-    yield attacker.fact(rolled, f"rolls {'critical ' * hit.critical}damage: {words}")
+    if missed:
+        yield attacker.fact(rolled, f"rolls damage: {words}, but the attack missed")
+        return
+    yield attacker.fact(rolled, f"rolls {'critical damage' if hit.critical else 'damage'}: {words}")
 
     share, remainder = divmod(total, len(targets))
-    for target in targets:
-        yield _wounded(target, share + remainder * (target is targets[0]), dodge=command.dodge, armour=True)
+    yield _wounded(targets[0], share + remainder, dodge=command.dodge, armour=True)
+    for target in targets[1:]:
+        yield _wounded(target, share, dodge=command.dodge, armour=True)
 
 
 def wound(scene: JitScene, command: jit.Wound, _: Dice) -> Iterator[Fact]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from rollbook.systems import Character, Dice, Fact
 from rollbook.systems.jit.characters import awarded, conscious
 from rollbook.systems.jit.prices import weighted
@@ -26,6 +28,11 @@ def check_options(character: Character[jit.Sheet], old: jit.Options, new: jit.Op
         raise character.refusal(f"has {character.sheet.luck} luck, so `luck_cap` must be that or more.")
 
 
+def fit(sheet: jit.Sheet, old: jit.Options, new: jit.Options) -> jit.Sheet:
+    """A lower cap takes away the luck above it."""
+    return replace(sheet, luck=new.luck_cap) if new.luck_cap < min(old.luck_cap, sheet.luck) else sheet
+
+
 def cost_of(roll: jit.OpenRoll, bonus: int) -> int:
     """The luck that a further bonus on this roll costs."""
     cost = weighted(roll.luck + bonus, weight=3) - weighted(roll.luck, weight=3)
@@ -36,6 +43,8 @@ def spend(scene: JitScene, command: jit.SpendLuck, _: Dice) -> Iterator[Fact]:
     character = conscious(scene, command.character)
     if not (roll := character.sheet.open_roll):
         raise character.refusal("has no open test or attack to spend luck on.")
+    if not scene.caller_sees(roll) and (least := weighted(command.bonus, weight=3)) > character.sheet.luck:
+        raise character.refusal(f"has {character.sheet.luck} luck, and +{command.bonus} costs at least {least}.")
     scene.act_on(roll, command.of)
 
     bonus, cost = roll.luck + command.bonus, cost_of(roll, command.bonus)
@@ -48,11 +57,11 @@ def spend(scene: JitScene, command: jit.SpendLuck, _: Dice) -> Iterator[Fact]:
     modifiers = (Modifier("luck", command.bonus),)
     spent = jit.LuckSpent(roll.action, command.bonus, cost, modifiers, total, roll.difficulty, outcome, critical)
     result = f"{total} against {roll.difficulty}, {hit_or_miss(spent) if roll.attack else outcome}"
-    others = [other for other in scene.everybody() if other.id == roll.against]
+    opponent = scene.even_retired(roll.against) if roll.against else None
     words = f"spends {cost} luck for +{command.bonus}: {result}"
-    yield character.fact(spent, words, involves=(other.id for other in others), spends=f"{cost} luck")
+    yield character.fact(spent, words, involves=[opponent.id] if opponent else [], spends=f"{cost} luck")
 
-    for other in others:
+    if opponent:
         theirs = outcome_of(roll.difficulty, total, resisting=not roll.resisting)
         shifted = jit.ContestShifted(roll.action, roll.difficulty, total, theirs)
-        yield other.fact(shifted, f"now has {roll.difficulty} against {total}, {theirs}", involves=[character.id])
+        yield opponent.fact(shifted, f"now has {roll.difficulty} against {total}, {theirs}", involves=[character.id])

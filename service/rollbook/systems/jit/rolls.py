@@ -21,7 +21,8 @@ USUAL_ATTRIBUTE_DIE = 8
 
 def outcome_of(total: int, difficulty: int, *, resisting: bool = False) -> Outcome:
     """A tie succeeds, so in a contest it fails for the one who resists."""
-    return "success" if total - resisting >= difficulty else "failure"
+    succeeds = total > difficulty if resisting else total >= difficulty
+    return "success" if succeeds else "failure"
 
 
 @dataclass
@@ -84,6 +85,10 @@ def test(scene: JitScene, command: jit.Test, dice: Dice) -> Iterator[Fact]:
         yield from _contest(
             attempt, _Attempt(opponent, attribute, kind, die, ready(opponent, command.against_skills)), dice
         )
+
+
+def opponent_with_skills(command: jit.Test) -> list[str]:
+    return [command.against] if command.against and command.against_skills else []
 
 
 def _check_fields(command: jit.Test, kind: Kind) -> None:

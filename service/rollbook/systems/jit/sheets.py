@@ -26,6 +26,14 @@ def health(sheet: Sheet, _: Options) -> Health:
     return Health(sheet.hp, full_hp(sheet), status_at(sheet.hp, sheet))
 
 
+def needs_refill(sheet: Sheet) -> bool:
+    return sheet.hp > 0 and (sheet.dodge, sheet.mana) != (sheet.agility, sheet.intelligence)
+
+
+def is_at_rest(sheet: Sheet) -> bool:
+    return not (sheet.open_roll or needs_refill(sheet) or any(skill.used_today for skill in sheet.skills))
+
+
 def evolve(sheet: Sheet, event: EventData, origin: Origin) -> Sheet:
     roll = sheet.open_roll
     match event:

@@ -40,6 +40,8 @@ RULEBOOK = Rulebook(
     evolve=sheets.evolve,
     evolve_table=sheets.evolve_table,
     offers=offers.offers,
+    is_at_rest=sheets.is_at_rest,
+    numbers=sheets.numbers,
     changeable_options=("signatures", "tie_succeeds"),
     lists={
         "stats": three_d.MAIN_STATS,

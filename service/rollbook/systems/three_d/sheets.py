@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from rollbook.systems import Origin, Scene
 from rollbook_schemas import three_d
 from rollbook_schemas.events import SittingBegan
-from rollbook_schemas.play import EventData, Health
+from rollbook_schemas.play import EventData, Health, Modifier
 from rollbook_schemas.three_d import OpenRoll, Options, Sheet, Table
 
 ThreeDScene = Scene[Sheet, Table, Options]
@@ -16,6 +16,15 @@ FULL_STAT = 11
 def health(sheet: Sheet, _: Options) -> Health:
     current, full = sum(sheet.stats.values()), FULL_STAT * len(sheet.stats)
     return Health(current, full, "out" if current == 0 else "hurt" if current < full else "ok")
+
+
+def is_at_rest(sheet: Sheet) -> bool:
+    is_whole = all(value >= FULL_STAT for value in sheet.stats.values())
+    return is_whole and not (sheet.pressure or sheet.open_roll or sheet.signatures_used)
+
+
+def numbers(sheet: Sheet, _: Options) -> list[Modifier]:
+    return [*(Modifier(name, value) for name, value in sheet.stats.items()), Modifier("pressure", sheet.pressure)]
 
 
 def evolve(sheet: Sheet, event: EventData, origin: Origin) -> Sheet:

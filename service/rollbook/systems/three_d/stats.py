@@ -68,7 +68,7 @@ def heal(scene: ThreeDScene, command: three_d.Heal, _: Dice) -> Iterator[Fact]:
 
 def begin_situation(scene: ThreeDScene, command: three_d.BeginSituation, _: Dice) -> Iterator[Fact]:
     yield Fact(three_d.SituationBegan(command.clear_pressure), "A new situation begins")
-    for character in scene.everybody():
+    for character in scene.everybody(at_rest=False):
         relieved = command.clear_pressure and character.sheet.pressure > 0
         if relieved or any(value < FULL_STAT for value in character.sheet.stats.values()):
             words = f"has every stat at {FULL_STAT}{', and no pressure' * relieved}"

@@ -18,11 +18,11 @@ from rollbook.game.context import CommandContext
 from rollbook.game.deciding import given_faces, look_up_what_it_names, require_permitted
 from rollbook.game.judge import Judgement
 from rollbook.game.kept_rolls import rolls_in
-from rollbook.game.newcomers import Creation
+from rollbook.game.new_characters import Creation
 from rollbook.game.past import History
 from rollbook.game.play import declare_game_action, judgement_for, parse_game_action
-from rollbook.game.rewinds.dice import Extreme
-from rollbook.game.rewinds.timeline import Replay, Timeline
+from rollbook.game.rewinds.dice import ExtremeFaces
+from rollbook.game.rewinds.timeline import RecordedStates, Timeline
 from rollbook.game.secrets import PUBLIC, Viewer
 from rollbook.game.state import State
 from rollbook.game.steps import Steps
@@ -91,7 +91,7 @@ async def preview(asking: CommandContext[Any], history: History) -> ActionPrevie
     await look_up_what_it_names(context, history)
     faces = given_faces(declaration, command)
     try:
-        dice = Extreme(highest=False) if faces is None else GivenFaces(faces)
+        dice = ExtremeFaces(highest=False) if faces is None else GivenFaces(faces)
         result = _try(context, dice)
         if faces is None and dice.fallen:
             return await history.in_slices(odds(lambda branch: _try(context, branch)))
@@ -143,7 +143,7 @@ async def _state_in_its_place(inserted: int, history: History) -> State:
     timeline = await Timeline.load(history, inserted)
     played = timeline.played[inserted]
     [(ruling, _), *_] = played.replaced
-    return await history.in_slices(Replay(timeline, ruling + 1).state_at(played.place))
+    return await history.in_slices(RecordedStates(timeline, ruling + 1).state_at(played.place))
 
 
 async def offers(context: CommandContext[Any], history: History) -> list[OfferView]:
@@ -173,7 +173,7 @@ def _if_it_would_work(asking: CommandContext[Command], offer: Offer) -> Iterator
     context = replace(asking, command=offer.command)
     try:
         require_permitted(declaration, context, {})
-        if isinstance(_try(context, Extreme(highest=False)), Refusal):
+        if isinstance(_try(context, ExtremeFaces(highest=False)), Refusal):
             return
     except Refusal:
         return

@@ -1,20 +1,22 @@
 """All that can be known of a rewind before a die is drawn: whether it is allowed, its preview, and its plan."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from hashlib import sha256
 
 import msgspec
 from msgspec.structs import replace
 
+from rollbook.dice.drawn import DrawnDice
 from rollbook.errors import Code, Refusal
 from rollbook.game.rewinds import revisions
-from rollbook.game.rewinds.dice import Extreme
+from rollbook.game.rewinds.dice import ExtremeFaces
 from rollbook.game.rewinds.edits import Revision, same_version
 from rollbook.game.rewinds.modes import Mode
-from rollbook.game.rewinds.retrial import Retrial
+from rollbook.game.rewinds.replay import Replay
 from rollbook.game.rewinds.timeline import Played, Timeline, acts_on
 from rollbook.game.secrets import narrowest, widest
+from rollbook.game.state import OpenDispute, State
 from rollbook.game.steps import Steps
 from rollbook_schemas.views import ActionChange, Preview
 
@@ -29,40 +31,53 @@ def voided_and_rejudged(changes: Iterable[ActionChange]) -> tuple[list[ActionCha
     return voided, rejudged
 
 
-def _needs(trial: Retrial, played: Played) -> list[int]:
-    """The sides of the new dice that an edit took in this trial."""
-    return [die.sides for die in trial.fresh[played].fallen] if played in trial.fresh else []
+def _needs(replay: Replay, played: Played) -> list[int]:
+    """The sides of the new dice that an edit took in this replay."""
+    return [die.sides for die in replay.fresh[played].fallen] if played in replay.fresh else []
 
 
-def _highest_for(some: list[Played], played: Played) -> Extreme:
-    return Extreme(highest=played in some)
+def _highest_for(some: list[Played], played: Played) -> ExtremeFaces:
+    return ExtremeFaces(highest=played in some)
 
 
-class Foresight:
+def _require_own_external_ids(today: State, after: State) -> None:
+    """Refuses to bring back a character whose `external_id` another has taken meanwhile."""
+    for back in (each for each in today.characters.gone.values() if each.external_id and each.id in after.characters):
+        for other in after.characters.values():
+            if other.external_id == back.external_id and other.id != back.id:
+                detail = f"{other.name} now has the `external_id` of {back.name}. Void that creation first."
+                raise Refusal(detail, Code.external_id_taken)
+
+
+class RewindPreview:
     """A rewind tried with every die to be drawn at its lowest face, and again at its highest.
 
-    If it draws none there is one trial, and that is the real result.
+    If it draws none there is one replay, and that is the real result.
     """
 
     def __init__(self, mode: Mode, timeline: Timeline) -> None:
         self._mode, self._context, self._timeline = mode, mode.context, timeline
         self.edits = mode.edits(timeline)
-        self.trials: list[Retrial] = []
+        self.replays: list[Replay] = []
+
+    def replay_with(self, draw: Callable[[Played], DrawnDice]) -> Replay:
+        """A replay of the edits, yet to be run, that gets each one's new dice from `draw`."""
+        return Replay(self._timeline, self.edits, draw, self._context.action, self._context.state)
 
     def run(self) -> Steps[None]:
         """Raises every refusal that the rewind can meet."""
         for highest in (False, True) if self.edits else ():
-            trial = Retrial(self._timeline, self.edits, lambda _: Extreme(highest=highest), self._context.action)  # noqa: B023
-            yield from trial.run()
-            self.trials.append(trial)
+            replay = self.replay_with(partial(_highest_for, list(self.edits) if highest else []))
+            yield from replay.run()
+            self.replays.append(replay)
             if not self.draws:
                 break
-        for played, refusal in self.trials[0].refusals.items() if self.trials else ():
-            if all(played in trial.refusals for trial in self.trials):  # else the dice will decide
+        for played, refusal in self.replays[0].refusals.items() if self.replays else ():
+            if all(played in replay.refusals for replay in self.replays):  # else the dice will decide
                 if refusal.code in _NOT_THE_GAMES and self.edits[played].new_dice:
                     raise refusal
                 raise Refusal(f"As the game stood at that action, the rules refuse this. {refusal.detail}")
-        if not any(trial.revisions for trial in self.trials):
+        if not any(replay.revisions for replay in self.replays):
             raise Refusal(self._mode.if_nothing_changes, Code.nothing_to_change)
         if self.draws and self._with_dice("table"):
             raise Refusal("One rewind can't mix drawn and typed dice.", Code.invalid_request, field="edits")
@@ -70,25 +85,27 @@ class Foresight:
             raise Refusal(
                 "One rewind can't have new dice for different audiences.", Code.invalid_request, field="edits"
             )
+        for replay in self.replays:
+            _require_own_external_ids(self._context.state, replay.state)
         yield from self._require_drawable_order()
 
     def _require_drawable_order(self) -> Steps[None]:
         """Dice are drawn in the order of the edits, so which ones an edit needs can't depend on those listed later."""
-        lowest, highest, sharing = self.trials[0], self.trials[-1], self.sharing_dice
+        lowest, highest, sharing = self.replays[0], self.replays[-1], self.sharing_dice
         for nth, played in enumerate(sharing, 1):
             overtaken = [each for each in sharing[nth:] if each.place < played.place]
             if not overtaken or _needs(lowest, played) == _needs(highest, played):
                 continue
-            trial = Retrial(self._timeline, self.edits, partial(_highest_for, overtaken), self._context.action)
-            yield from trial.run()
-            if _needs(trial, played) != _needs(lowest, played):
+            replay = self.replay_with(partial(_highest_for, overtaken))
+            yield from replay.run()
+            if _needs(replay, played) != _needs(lowest, played):
                 detail = (
                     f"The dice that action {played.action} needs depend on an earlier action's. List that one first."
                 )
                 raise Refusal(detail, Code.invalid_request, field="edits")
 
     def _with_dice(self, source: str) -> list[Played]:
-        fresh = (each for trial in self.trials for each in trial.fresh.items())
+        fresh = (each for replay in self.replays for each in replay.fresh.items())
         return [played for played, dice in fresh if dice.fallen and dice.source == source]
 
     @property
@@ -98,12 +115,12 @@ class Foresight:
     @property
     def sharing_dice(self) -> list[Played]:
         """The edited actions whose new dice go into the rewind's own `roll`, in the order of the edits."""
-        wishing = (played for played, edit in self.edits.items() if edit.new_dice and not played.is_newborn)
+        wishing = (played for played, edit in self.edits.items() if edit.new_dice and not played.is_being_inserted)
         return [played for played in wishing if self.draws or played in self._with_dice("table")]
 
     def _audience_of(self, played: Played) -> str:
         """Who may know an edited action's command and dice, however they fall."""
-        versions = [trial.revisions[played].after for trial in self.trials if played in trial.revisions]
+        versions = [replay.revisions[played].after for replay in self.replays if played in replay.revisions]
         return revisions.audience_of_command(self._context.state, played, versions)
 
     @property
@@ -115,7 +132,7 @@ class Foresight:
     def content_audience(self) -> str:
         """Who may know all that the rewind's command says of the actions that it names or inserts."""
         numbers = {past.number for past in self._mode.named}
-        own = (played for played in self.edits if played.is_newborn or played.action in numbers)
+        own = (played for played in self.edits if played.is_being_inserted or played.action in numbers)
         return narrowest(*(past.audience(past.first) for past in self._mode.named), *map(self._audience_of, own))
 
     @property
@@ -125,16 +142,16 @@ class Foresight:
     def plan(self) -> Steps[str]:
         """A digest of what becomes of each action. Sheets and the head stay out, so unrelated play doesn't spoil it."""
         plan, head = sha256(f"{self._mode.asked.mode}:{self._mode.target.number}".encode()), self._context.action
-        for played, revision in (each for trial in self.trials for each in trial.revisions.items()):
-            follows_newborn = (acts_on(revision.after.events) or 0) >= head  # whose number moves with the head
-            data = [(each.character, each.text if follows_newborn else each.data) for each in revision.after.events]
-            name = played.insertion if played.is_newborn else played.action
+        for played, revision in (each for replay in self.replays for each in replay.revisions.items()):
+            follows_inserted = (acts_on(revision.after.events) or 0) >= head  # whose number moves with the head
+            data = [(each.character, each.text if follows_inserted else each.data) for each in revision.after.events]
+            name = played.insertion if played.is_being_inserted else played.action
             plan.update(msgspec.json.encode([name, revision.after.status, data], order="sorted"))
             yield
         return plan.hexdigest()
 
-    def preview(self) -> Steps[Preview]:
-        lowest, highest = self.trials[0], self.trials[-1]
+    def view(self) -> Steps[Preview]:
+        lowest, highest = self.replays[0], self.replays[-1]
         either = sorted((highest.revisions | lowest.revisions).values(), key=lambda each: each.played.place)
         asked_for = self._mode.asked_for()
         changes: list[ActionChange] = []
@@ -142,7 +159,7 @@ class Foresight:
         at_stake, needs_plan = [], False
         for revision in either:
             played, change = revision.played, revisions.change_of(revisions.whole(revision))
-            is_asked_for = played.is_newborn or played.action in asked_for
+            is_asked_for = played.is_being_inserted or played.action in asked_for
             needs_plan = needs_plan or not is_asked_for or self._falls_unasked(revision)
             if self.draws and not is_asked_for:
                 at_stake.append(change)
@@ -150,18 +167,35 @@ class Foresight:
             if not (low and high and same_version(low.after, high.after)):
                 if not is_asked_for:
                     continue
-                status = "standing" if played.is_newborn else "rejudged"
+                status = "standing" if played.is_being_inserted else "rejudged"
                 change = replace(change, status=status, after=None, why="It depends on dice that are yet to be drawn.")
-            (inserting if played.is_newborn else changes).append(change)
+            (inserting if played.is_being_inserted else changes).append(change)
             yield
 
         viewer, today = self._context.viewer, self._context.state
         certain = viewer.changes(today, highest.state)
         characters = [each for each in viewer.changes(today, lowest.state) if lowest is highest or each in certain]
         plan = yield from self.plan()
-        return Preview(
-            *voided_and_rejudged(changes), characters, plan, needs_plan, at_stake, inserting, self.reason_audience
+        disputes = sorted(
+            each.seq for each in {*self.disputes_settled_by(lowest)} & {*self.disputes_settled_by(highest)}
         )
+        voided, rejudged = voided_and_rejudged(changes)
+        return Preview(
+            voided, rejudged, characters, plan, needs_plan, at_stake, inserting, self.reason_audience, disputes
+        )
+
+    def disputes_settled_by(self, replay: Replay) -> list[OpenDispute]:
+        """The open disputes that the rewind names, and those on the actions that it names or changes."""
+        today, named = self._context.state, {past.number for past in self._mode.named}
+        changed = {played.action: revision for played, revision in replay.revisions.items()} if today.disputes else {}
+
+        def is_settled(dispute: OpenDispute) -> bool:
+            if dispute.seq in self._context.command.disputes or dispute.target in named:
+                return True
+            revision = changed.get(dispute.target)
+            return revision is not None and not revisions.changes_only_hidden_parts(today, revision, dispute.audience)
+
+        return list(filter(is_settled, today.disputes))
 
     def _falls_unasked(self, revision: Revision) -> bool:
         edit = self.edits.get(revision.played)

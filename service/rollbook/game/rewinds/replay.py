@@ -1,6 +1,7 @@
 """Judges an edited timeline again, with the dice as they fell. Every mode of rewind comes down to this."""
 
 from collections.abc import Callable
+from dataclasses import replace as replace_fields
 from functools import partial
 
 import msgspec
@@ -10,10 +11,20 @@ from rollbook.dice.drawn import AsTheyFell, DrawnDice, GivenFaces
 from rollbook.errors import Refusal
 from rollbook.game.evolve import fold
 from rollbook.game.judge import Judgement
-from rollbook.game.rewinds.dice import Renewed
+from rollbook.game.new_characters import created_in
+from rollbook.game.rewinds.dice import KeptThenFresh
 from rollbook.game.rewinds.edits import Edit, Edits, Revision, require_few_enough, same_data, same_version, struck
-from rollbook.game.rewinds.timeline import Played, Replay, Timeline, VersionOf, acts_on, named_in, total_in
-from rollbook.game.secrets import PUBLIC, about, told_of
+from rollbook.game.rewinds.timeline import (
+    VOID,
+    Played,
+    RecordedStates,
+    Timeline,
+    VersionOf,
+    acts_on,
+    named_in,
+    total_in,
+)
+from rollbook.game.secrets import GMS, PUBLIC, about, most_secret, told_of
 from rollbook.game.state import State
 from rollbook.game.steps import Steps
 from rollbook.game.vocabulary import vocabulary_of
@@ -31,8 +42,8 @@ def _same_verdict(this: Verdict, that: Verdict) -> bool:
     return isinstance(this, Refusal) and isinstance(that, Refusal) and this.detail == that.detail
 
 
-class Retrial:
-    """After `run`, `state` is what the rules give for the edited timeline.
+class Replay:
+    """One pass of the rules over an edited timeline. After `run`, `state` is what they give for it.
 
     `draw` gives the dice for an edit whose new ones were not typed in. `next_seq` is where the log will go on.
     """
@@ -43,13 +54,15 @@ class Retrial:
         edits: Edits,
         draw: Callable[[Played], DrawnDice] = lambda _: GivenFaces(()),
         next_seq: int = 0,
+        today: State | None = None,
     ) -> None:
         self.state = timeline.start
         self.revisions: dict[Played, Revision] = {}  # in the timeline's order
         self.refusals: dict[Played, Refusal] = {}  # of new commands and dice, which are struck here
         self.fresh: dict[Played, DrawnDice] = {}  # the new dice of each edit that was judged with any
         self._timeline, self._edits, self._draw, self._next_seq = timeline, edits, draw, next_seq
-        self._replays: dict[int | None, Replay] = {}
+        self._today = today
+        self._recorded: dict[int | None, RecordedStates] = {}
         self._revised_bytes = 0
         self._is_as_recorded = True  # whether `state` is the one that the record gives at this place
         self._unrevised = 0  # the actions that were judged again since the last revision
@@ -63,24 +76,27 @@ class Retrial:
                 else:
                     self.state = fold(self.state, [step])
             elif step.place < first_edit or self.is_untouched(step):
-                self.state = step.replay(self.state, step.current)
+                self.state = step.applied_to(self.state, step.current)
             else:
                 yield from self._revise(step)
             yield
 
     def _revise(self, played: Played) -> Steps[None]:
-        if played.is_newborn:
+        if played.is_being_inserted:
             played.action = self._next_seq
         edit = self._edits.get(played) or Edit(played.current, "The rules now judge it differently.")
         revision = yield from self._retry(played, edit)
-        if played.is_newborn:
+        if played.is_being_inserted:
             self._next_seq += len(revision.after.events) or 1  # one that is refused has an event to say so
-        if played.is_newborn or self._has_fresh_dice(played) or not same_version(revision.after, played.current):
+        if self._has_fresh_dice(played):
+            self._keep(replace_fields(revision, has_fresh_dice=True))
+        elif played.is_being_inserted or not same_version(revision.after, played.current):
             self._keep(revision)
         elif not self._is_as_recorded:
             self._unrevised += 1
-            if self._unrevised.bit_count() == 1:  # ever more rarely, since a difference that has lasted will last
-                self._is_as_recorded = self.state == (yield from self._replay(None).state_at(played.place + 1))
+            # After 1, 2, 4, 8 … actions, since a difference that has lasted is likely to last.
+            if self._unrevised.bit_count() == 1:
+                self._is_as_recorded = self.state == (yield from self._recorded_states(None).state_at(played.place + 1))
 
     def is_untouched(self, played: Played) -> bool:
         """Whether it meets all that it met before, so that the rules need not be asked again."""
@@ -95,8 +111,10 @@ class Retrial:
         if self._edits:  # with none, nothing is to be recorded
             require_few_enough(len(self.revisions), self._revised_bytes)
 
-    def _replay(self, before_rewind: int | None) -> Replay:
-        return self._replays.setdefault(before_rewind, Replay(self._timeline, before_rewind))
+    def _recorded_states(self, before_rewind: int | None) -> RecordedStates:
+        if before_rewind not in self._recorded:
+            self._recorded[before_rewind] = RecordedStates(self._timeline, before_rewind)
+        return self._recorded[before_rewind]
 
     def _has_fresh_dice(self, played: Played) -> bool:
         """They are recorded even if they show the old faces."""
@@ -117,12 +135,12 @@ class Retrial:
         if tried.status == "void":
             return Revision(played, tried, edit.why)
         if played.cause and (why := self._broken_cause(played, played.cause, edit)):
-            if played.is_newborn:
+            if played.is_being_inserted:
                 self.refusals[played] = Refusal(why)
-            [audience, *_] = played.cause.audiences(self.state, played.cause.original)
+            audience = next(iter(played.cause.audiences(self.state, played.cause.original)), GMS)
             return Revision(played, struck(tried), why, audience)
 
-        dice = self._renewed(played, edit)
+        dice = self._new_dice(played, edit)
         verdict = self.judge(self.state, played, edit, self._version_of, dice)
         if not edit.is_new and (state := (yield from self._as_recorded(played, edit, verdict))):
             self.state = state
@@ -136,30 +154,37 @@ class Retrial:
 
         self.state = verdict.state
         version = Version("standing", tuple(verdict.lines), tried.command | verdict.rerolled, verdict.roll)
-        if not played.is_newborn and (self._has_fresh_dice(played) or not same_version(version, played.original)):
+        if not played.is_being_inserted and (
+            self._has_fresh_dice(played) or not same_version(version, played.original)
+        ):
             version = replace(version, status="rejudged")
         return Revision(played, version, edit.why, dropped=tuple(dice.dropped) if dice else ())
 
-    def _renewed(self, played: Played, edit: Edit) -> Renewed | None:
+    def _new_dice(self, played: Played, edit: Edit) -> KeptThenFresh | None:
         if not (wish := edit.new_dice):
             return None
         self.fresh[played] = self._draw(played) if wish.faces is None else GivenFaces(wish.faces)
-        return Renewed(wish.keep, self.fresh[played])
+        return KeptThenFresh(wish.keep, self.fresh[played])
 
     def judge(
         self, state: State, played: Played, edit: Edit, version_of: VersionOf, dice: DrawnDice | None = None
     ) -> Verdict:
         """What today's rules make of the edit in this state, with the other actions in these versions."""
         vocabulary, version = vocabulary_of(state.system), edit.version
-        command, action = vocabulary.command(version.command), vocabulary.actions[version.command["type"]]
+        command = vocabulary.command(version.command)
         total = None
         if isinstance(command, TakesTotal) and command.total_of:
             total = partial(self._timeline.total, command.total_of, played, version_of, state)
-        judgement = Judgement(state, played.action, played.actor, played.asked_audience, played.newcomer, total)
+        new_character = played.new_character
+        if new_character and (recorded := created_in(version.events)):
+            new_character = new_character._replace(shows=most_secret(recorded.shows, edit.shows))
+        judgement = Judgement(
+            state, played.action, played.actor, played.asked_audience, new_character, total, today=self._today
+        )
         try:
-            if action.recheck and not edit.is_new:
-                judgement.recheck(command, version.events)
-            elif dice and not edit.new_command:
+            if not edit.is_new and judgement.keeps(command, version.events):
+                return judgement
+            if dice and not edit.new_command:
                 judgement.reroll(version.command, dice)
             else:
                 judgement.judge(command, dice or AsTheyFell(version.roll))
@@ -175,7 +200,7 @@ class Retrial:
                 return verdict.state
         elif not (yield from self.only_the_rules_changed(played, edit, verdict)):
             return None
-        return played.replay(self.state, recorded)
+        return played.applied_to(self.state, recorded)
 
     def only_the_rules_changed(self, played: Played, edit: Edit, verdict: Verdict) -> Steps[bool]:
         """Whether the verdict would differ from the record in just this way without the rewind.
@@ -183,25 +208,30 @@ class Retrial:
         It would if an older release made the record, and today's events say more or today's rule was corrected.
         """
         created = {line.character for line in edit.version.events if isinstance(line.data, CharacterCreated)}
-        if not told_of(*edit.version.events) - created <= self.state.characters.keys():
+        if not all(each in self.state.characters for each in told_of(*edit.version.events) - created):
             return False
-        replay = self._replay(edit.stood_until)
-        state = yield from replay.state_at(played.place)
-        return _same_verdict(verdict, self.judge(state, played, edit, replay.version_of))
+        recorded = self._recorded_states(edit.stood_until)
+        state = yield from recorded.state_at(played.place)
+        return _same_verdict(verdict, self.judge(state, played, edit, recorded.version_of))
 
     def _broken_cause(self, played: Played, cause: Played, edit: Edit) -> str | None:
-        now = self._version_of(cause)
-        if now.status == "void":
-            return f"Its cause, action {cause.action}, is void."
-        if played.is_newborn:
-            return None
+        """Why the action must fall with its cause, if it must."""
         outcome = self._timeline.outcome(cause, before=played, version_of=self._version_of)
-        if outcome != played.cause_outcome:
-            return f"Its cause, action {cause.action}, now has another outcome."
+        is_void = f"Its cause, action {cause.action}, is void."
+        if played.is_being_inserted:
+            return is_void if outcome == VOID else None
+        if edit.is_new:  # the GM has said what they want for it
+            return None
+        stood_on = played.cause_outcome
+        if played.replaced:  # a ruling may have kept it through a change of its cause
+            then = self._recorded_states(edit.stood_until).version_of
+            stood_on = self._timeline.outcome(cause, before=played, version_of=then)
+        if outcome != stood_on:
+            return is_void if outcome == VOID else f"Its cause, action {cause.action}, now has another outcome."
         follows_by_itself = self._timeline.played.get(edit.version.command.get("total_of")) is cause
-        if outcome is None and not (edit.is_new or follows_by_itself):
+        if outcome is None and not follows_by_itself:
             # It answers only for this rewind: not for one that it outlived, nor for a return to what it first met.
             accepted = (total_in(cause.version_before(edit.stood_until)), played.cause_total)
-            if total_in(now) not in accepted:
+            if total_in(self._version_of(cause)) not in accepted:
                 return f"Its cause, action {cause.action}, now has another total."
         return None

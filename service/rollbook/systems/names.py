@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Protocol, TypeVar
 
-from rollbook.systems import Code, Refusal
+from rollbook.errors import Code, Refusal
 
 
 class Named(Protocol):

@@ -1,0 +1,31 @@
+"""The limit on a session's sheets together, which are all in memory while it plays."""
+
+import msgspec
+
+from rollbook import limits
+from rollbook.errors import Code, Refusal
+from rollbook.game.state import AnyCharacter, State
+
+_KIB = 1024
+
+
+def weigh_sheets(before: State, after: State) -> int:
+    """The bytes of the characters that an action changes. It refuses if the session has no room for them.
+
+    Each sheet counts its whole KiB. So a roll seldom makes one grow, and the others need not be weighed.
+    """
+    changed, was = after.changed_since(before), before.characters.in_play
+    size = len(msgspec.json.encode(changed))
+    grown = (_whole_kib(each) > _whole_kib(was.get(each.id)) for each in changed if not each.retired)
+    in_play = after.characters.in_play.values()
+    if size >= _KIB and any(grown) and _KIB * sum(map(_whole_kib, in_play)) > limits.SHEETS_BYTES:
+        detail = (
+            f"The sheets in play may hold {limits.SHEETS_BYTES // 2**20} MiB together. "
+            "Shorten some, or retire a character."
+        )
+        raise Refusal(detail, Code.limit_reached)
+    return size
+
+
+def _whole_kib(character: AnyCharacter | None) -> int:
+    return len(msgspec.json.encode(character.sheet)) // _KIB if character else 0
