@@ -42,8 +42,7 @@ class EventsQuery(Input):
     status: Annotated[Status, about("Only events that have this status now")] | None = None
     external_id: Annotated[ExternalId, about("Only the events of the action that was given this id")] | None = None
     q: (
-        Annotated[str, Meta(max_length=200, description="Words in the text, label or note, in any case or accents")]
-        | None
+        Annotated[str, Meta(max_length=200, description="Words in the text, label, note or names, in any case")] | None
     ) = None
     since: Annotated[Moment, about("Only events at or after this date or time, in ISO 8601")] | None = None
     until: Annotated[Moment, about("Only events at or before this date or time, in ISO 8601")] | None = None

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from rollbook_schemas.base import Value
 from rollbook_schemas.events import DiceSource
-from rollbook_schemas.fields import Time, about
+from rollbook_schemas.fields import SendersTime, Time, about
 from rollbook_schemas.play import Health
 from rollbook_schemas.rewinds import Mode
 from rollbook_schemas.views import CharacterChange
@@ -22,6 +22,7 @@ class LedgerEntry(Value):
     after: int | None
     text: str
     hidden: Annotated[bool, Meta(description="Whether its cause is hidden from the caller")]
+    happened_at: SendersTime | UnsetType = UNSET
 
 
 class LedgerPage(Value):
@@ -74,7 +75,9 @@ class SittingView(Value):
     rulings: int
     disputes: int
     hidden: Annotated[int, Meta(description="How many of its events the caller can't see")]
-    characters: list[HealthOverSitting]
+    characters: Annotated[list[HealthOverSitting], Meta(description="Those who took part in it")]
+    dice: Annotated[int, Meta(description="How many dice fell in it, as its dice statistics count them")]
+    dated_by_sender: Annotated[bool, Meta(description="Whether its times go by a `happened_at`")]
 
 
 class SittingPage(Value):

@@ -125,12 +125,21 @@ class MemberReply(ActionReply):
     token: str
 
 
+class LaterOutcome(Value):
+    """A later `action` that gave the roll `of` its present outcome, as spent luck does."""
+
+    of: int
+    action: int
+    text: str
+
+
 class EventPage(Value):
     """Pass `next` as `after` (or as `before`, newest first) to go on, from the last page too."""
 
     items: list[Event]
     next: int
     has_more: bool
+    later_outcomes: Annotated[list[LaterOutcome], about("In a search: of the rolls among `items`")] | UnsetType = UNSET
 
 
 class ActionChange(Value):

@@ -50,7 +50,28 @@ def test_searches_and_transcripts_go_by_it_in_any_order(table):
     assert actions(gm.events(since="2021-03-06", until="2021-12-31")) == actions([later])
     assert actions(gm.events(since="2022-01-01")) == [1, 1]
 
-    assert "19:15 Mira: Mira rolls" in (text := gm.request("GET", "/transcript").text)
+    text = gm.request("GET", "/transcript").text
+    assert "## Sitting 1, 2021-03-05" in text
+    assert "**3** 2021-03-06 19:15 Mira" in text and "**4** 19:15 Mira" in text
     assert text.count("the sender's time") == 2
     *_, row = csv.DictReader(io.StringIO(gm.request("GET", "/transcript?format=csv").text))
     assert (row["happened_at"], row["at"]) == ("2021-03-05T19:15:00.000Z", earlier["events"][0]["at"])
+
+
+def test_a_sitting_that_is_logged_afterwards_goes_by_its_play_and_not_by_hidden_times(table):
+    gm = table("generic")
+    gm.post("/sittings", happened_at="2021-03-05T18:00Z")
+    ada = gm.invite()
+    gm.create("ken")
+    for time, visibility in (("21:00", "public"), ("19:00", "public"), ("23:00", "gm")):
+        gm.post("/reported-rolls", **ROLL, happened_at=f"2021-03-05T{time}Z", visibility=visibility)
+
+    def times(seat):
+        first, second = seat.get("/sittings")["items"]
+        assert (first["dated_by_sender"], second["dated_by_sender"]) == (False, True)
+        return second["first_at"][:16], second["last_at"][:16]
+
+    assert times(ada) == ("2021-03-05T18:00", "2021-03-05T21:00")
+    assert times(gm) == ("2021-03-05T18:00", "2021-03-05T23:00")
+    today = ada.post("/rolls", notation="d6")["events"][0]["at"]
+    assert times(ada) == ("2021-03-05T18:00", today[:16])

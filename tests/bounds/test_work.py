@@ -19,6 +19,7 @@ from rollbook.store.database import Database
 from rollbook.store.paging import PAGE_BYTES
 from rollbook_schemas.rewinds import PreviewRewind
 from tests.benchmarks.long_log import long_session
+from tests.store.filling import catch_up
 from tests.support.quick_play import pending, play
 from tests.support.seats import AVERAGE
 from tests.support.servers import sql
@@ -99,12 +100,15 @@ def test_among_many_characters_a_rewind_and_a_reveal_store_only_what_they_change
     hidden = gm.play("tests", character="orc", attribute="agility", difficulty=12, visibility="gm")
     for _ in range(3):
         gm.rewind("void", gm.post("/rolls", notation="d6"))
+    catch_up(gm)
     gm.post("/reveals", target=hidden["action"])
+    catch_up(gm)
 
     url = gm.server.settings["database_url"]
     assert not sql(url, "SELECT FROM snapshots WHERE session_id = $1 AND seq > 200", gm.session)
     by_the_reveal = """
-        SELECT id FROM characters JOIN heads USING (session_id) WHERE session_id = $1 AND characters.xmin = heads.xmin
+        SELECT id FROM characters JOIN projection_positions AS position USING (session_id)
+        WHERE session_id = $1 AND characters.xmin = position.xmin
     """
     assert [row["id"] for row in sql(url, by_the_reveal, gm.session)] == ["orc"]
 

@@ -25,7 +25,7 @@ def test_projections_that_are_lost_during_play_are_rebuilt_during_play(database)
         crowd.plays_on()
         assert server.run("rebuild", "--check").returncode == 0
 
-        sql(database, "SET rollbook.own_write = on; DELETE FROM members")  # which no server notices
+        sql(database, "SET rollbook.own_write = on; DELETE FROM sessions")  # which no server notices
         assert server.run("rebuild", "--check").returncode == 1
         heads = [gm.get()["head"] for gm in crowd.gms]
         rebuilt = server.run("rebuild")

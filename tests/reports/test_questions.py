@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import pytest
 
+from tests.support.quick_play import play
 from tests.support.seats import actions, answer
 from tests.support.servers import sql
 
@@ -129,7 +130,7 @@ def test_what_happened_last_evening(gm):
     assert (second["first_at"], second["last_at"]) == (seen[0]["at"], seen[-1]["at"])
     assert (first["hidden"], first["characters"][0]["start"], third["members"]) == (1, None, [gm.id])
     [whole] = gm.get("/sittings", after=1, limit=1)["items"]
-    assert (whole["rolls"], whole["hidden"], len(whole["characters"])) == (4, 0, 2)
+    assert (whole["rolls"], whole["hidden"], len(whole["characters"])) == (4, 0, 1)
 
 
 def found(seat, **query):
@@ -179,3 +180,114 @@ def test_what_were_my_odds(gm):
 
     assert (chance(gm.ada, test["action"]), chance(gm.ada, inserted)) == (5 / 20, 10 / 20)
     assert (chance(gm, contest["action"]), chance(gm.ada, contest["action"])) == (28 / 64, None)
+
+
+def test_tracks_whose_names_look_like_paths_have_ledgers_of_their_own(table):
+    gm = table("generic")
+    gm.create("ken", tracks=[{"name": "hp", "max": 9}, {"name": "hp.max", "max": 4}, {"name": "St. Elmo", "max": 2}])
+    gm.play("track-changes", character="ken", track="hp.max", by=-1)
+    assert steps(ledger(gm, "tracks.hp.max")) == [9]
+    assert steps(ledger(gm, 'tracks."hp.max"')) == [4, 3]
+    assert steps(ledger(gm, "st. elmo")) == steps(ledger(gm, "tracks.St. Elmo")) == [2]
+
+
+def test_the_ledger_tells_a_player_what_they_paid_for_something_hidden(gm):
+    gm.play("luck-awards", character="ken", points=9)
+    gm.ada.play("tests", character="ken", attribute="life", difficulty=9, visibility="gm")
+    gm.ada.play("luck-spends", character="ken", bonus=1)
+    *_, spend = ledger(gm.ada, "luck")
+    assert (spend["text"], spend["hidden"]) == ("Ken spends 1 luck on something hidden", False)
+
+
+def test_a_sittings_counts_are_those_of_the_rulings_and_the_statistics(gm):
+    gm.create("bo")
+    gm.create("ogre", secret=True)
+    gm.play("battles", characters=["ken", "bo"])
+    assert gm.ada.get("/sittings")["items"][0]["rolls"] == gm.ada.get("/dice-stats")["overall"]["rolls"] == 2
+
+    gm.rewind("void", gm.play("wounds", character="ken", damage=1, visibility="gm"))
+    gm.rewind("void", gm.post("/rolls", notation="d6", visibility="gm"))
+    gm.rewind("reroll", gm.ada.post("/rolls", notation="3d6"))
+    gm.post("/reveals", target=gm.post("/rolls", notation="2d8", visibility="gm")["action"])
+    for seat, rulings, dice in ((gm.ada, 2, 10), (gm, 3, 11)):
+        [sitting] = seat.get("/sittings")["items"]
+        assert sitting["rulings"] == len(seat.get("/rulings")["items"]) == rulings
+        assert sitting["dice"] == seat.get("/dice-stats", sitting=1)["overall"]["rolls"] == dice
+
+
+def test_a_sitting_lists_those_who_took_part_as_far_as_the_caller_sees(gm):
+    for name in ("bo", "cy", "di", "ed"):
+        gm.create(name)
+    gm.post("/sittings")
+    gm.play("tests", character="ken", attribute="life", against="bo")
+    gm.play("tests", character="cy", attribute="life", difficulty=9, visibility="gm")
+    gm.patch("/characters/di", retired=True)
+    for seat, listed in ((gm.ada, ["ken", "bo"]), (gm, ["ken", "bo", "cy"])):
+        assert [each["id"] for each in seat.get("/sittings")["items"][1]["characters"]] == listed
+
+
+def time_passes(gm):
+    """Fills a block of the search index."""
+    play(gm, [{"type": "dice.roll", "notation": "d4"}] * 100)
+
+
+@pytest.mark.parametrize("query", ['"vault"', "“Vault” door", "vault, door!", "(door)", "vault - door", "«door»"])
+def test_punctuation_in_a_query_hides_nothing(gm, query):
+    note = gm.post("/notes", text="The 'vault' has a door.")
+    assert found(gm.ada, q=query) == actions([note])
+
+
+def test_a_rejudged_action_is_found_by_what_it_says_now_unless_that_is_hidden(gm):
+    gm.create("ogre", secret=True, shows="nothing")
+    roll, other = (gm.ada.post("/rolls", notation="d20", label="Cellar", note=note) for note in ("by night", "by day"))
+    assert found(gm.ada, q="attic") == []
+    time_passes(gm)
+    gm.rewind("amend", roll, changes={"label": "Attic"})
+    gm.rewind("amend", other, changes={"label": "Attic", "character": "ogre"})
+    assert found(gm.ada, q="attic night") == actions([roll])
+    assert found(gm, q="attic day", type="dice.rolled") == actions([other])
+    assert found(gm.ada, q="attic day") == found(gm.ada, q="ogre") == []
+
+
+def test_events_are_found_by_the_present_names_of_those_whom_the_caller_knows(gm):
+    gm.create("bo", secret=True, shows="nothing")
+    test = gm.ada.play("tests", character="ken", attribute="life", difficulty=9)
+    bos = gm.post("/rolls", notation="d6", character="bo")
+    gm.post("/reveals", target=bos["action"])
+    time_passes(gm)
+    gm.patch("/characters/ken", name="Sir Zed")
+    gm.patch(f"/members/{gm.ada.id}", name="Émilie")
+    gm.patch("/characters/bo", name="Lich")
+    assert found(gm.ada, q="zed tests") == found(gm.ada, q="emilie tests") == actions([test])
+    assert bos["action"] in found(gm, q="lich")
+    assert "Lich" not in str(gm.ada.get())
+    assert found(gm.ada, q="lich") == []
+
+
+def test_a_found_roll_comes_with_the_outcome_that_luck_gave_it(gm):
+    gm.play("luck-awards", character="ken", points=9)
+    test = gm.ada.play("tests", character="ken", attribute="life", difficulty=15, faces=[14], note="The vault")
+    assert gm.ada.get("/events", q="vault")["later_outcomes"] == []
+    luck = gm.ada.play("luck-spends", character="ken", bonus=1)
+    page = gm.ada.get("/events", q="vault")
+    [later] = page["later_outcomes"]
+    assert (later["of"], later["action"]) == (test["action"], luck["action"])
+    assert "failure" in page["items"][0]["text"] and later["text"].endswith("success")
+    gm.rewind("void", luck)
+    assert gm.ada.get("/events", q="vault")["later_outcomes"] == []
+
+
+def test_opening_a_character_shows_nothing_of_their_hidden_past(table):
+    gm = table("generic")
+    ada = gm.invite()
+    gm.create("ogre", secret=True, tracks=[{"name": "hp", "max": 20}, {"name": "rage", "max": 3}])
+    gm.post("/sittings")
+    gm.play("track-changes", character="ogre", track="hp", by=-7)
+    gm.play("sheet-changes", character="ogre", remove=["rage"])
+    gm.patch("/characters/ogre", secret=False)
+    gm.play("track-changes", character="ogre", track="hp", by=-1)
+    assert (steps(ledger(gm, "hp", "ogre")), steps(ledger(ada, "hp", "ogre"))) == ([20, 13, 12], [13, 12])
+    assert ada.request("GET", "/characters/ogre/ledger?field=rage").status_code == 422
+    first, second = ada.get("/sittings")["items"]
+    [ogre] = second["characters"]
+    assert (first["characters"], ogre["start"], ogre["end"]["current"]) == ([], None, 12)

@@ -1,3 +1,9 @@
+import asyncio
+
+from rollbook.store import catch_up as catching_up
+from rollbook.store import heads
+from rollbook.store.database import Database
+from rollbook.store.log import Log
 from rollbook.store.projection import projections
 from rollbook.store.projections.snapshots import EVERY_EVENTS
 from tests.support.quick_play import play
@@ -6,6 +12,7 @@ from tests.support.seats import answer, open_session
 from tests.support.servers import sql
 
 PROJECTIONS = [each.name for each in projections()]
+DEFERRED = [each.name for each in projections() if each.is_deferred]
 _WITH_SESSIONS = "SELECT table_name FROM information_schema.columns WHERE column_name = 'session_id'"
 
 
@@ -21,8 +28,21 @@ def fill_every_table(server):
     answer(gm.request("POST", "/sittings", headers={"Idempotency-Key": "second"}), 201)
     play(gm, [{"type": "dice.roll", "notation": "d6"}] * EVERY_EVENTS)
     gm.post("/webhooks", url=NOWHERE, format="standard", types=["session.created"])  # last, so that its row rests
-    gm.get("/events", q="turn")
+    catch_up(gm)
     return gm
+
+
+def catch_up(gm):
+    """Brings every deferred projection to the head, as a read of it does."""
+
+    async def run():
+        async with Database(gm.server.settings["database_url"]) as database:
+            head = await heads.read(database, gm.session)
+            for projection in projections():
+                if projection.is_deferred:
+                    await catching_up.catch_up(Log(database, gm.session, gm.system, head.tip.seq), projection)
+
+    asyncio.run(run())
 
 
 def rows_of(url, session):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.store.filling import PROJECTIONS, fill_every_table, rows_of
+from tests.store.filling import DEFERRED, PROJECTIONS, catch_up, fill_every_table, rows_of
 from tests.support.seats import OPERATOR, answer
 from tests.support.servers import Server, sql
 
@@ -26,6 +26,8 @@ def test_a_projection_that_is_emptied_comes_back_with_the_next_read(url, gm, pro
     events, rows = gm.events(), rows_of(url, gm.session)
     sql(url, f"DELETE FROM {projection} WHERE session_id = $1", gm.session)
     assert gm.events() == events
+    if projection in DEFERRED:
+        catch_up(gm)
     assert rows_of(url, gm.session) == rows
 
 

@@ -9,7 +9,9 @@ import pytest
 from rollbook.dice.drawn import DrawnDice
 from rollbook.errors import Refusal
 from rollbook.game.vocabulary import vocabulary_of
+from rollbook.proof.sealed import require_readable_state
 from rollbook.systems.registry import installed
+from rollbook_schemas.events import HealthChanged
 from tests.support.random_play import BANDS, OPTIONS, random_command
 from tests.systems.game import Game
 
@@ -77,12 +79,16 @@ INVARIANTS = {"generic": check_generic, "wtfm": check_wtfm, "jit": check_jit, "w
 def check_action(before, lines, after):
     for line in lines:
         stored = msgspec.json.encode(line.data)
-        assert msgspec.json.encode(msgspec.json.decode(stored, type=type(line.data))) == stored
+        read_back = msgspec.json.decode(stored, type=type(line.data))
+        assert msgspec.json.encode(read_back) == stored
+        assert read_back == line.data or type(line.data) not in vocabulary_of(after.system).trusted_events
+        assert type(line.data) in {*vocabulary_of(after.system).game_events, HealthChanged}
         is_shown_roll = after.shows(line.character) == "rolls" and {"total", "outcome"} & {*line.data.__struct_fields__}
         assert line.audience == "gm" or not after.is_secret(line.character) or is_shown_roll
     for character in after.characters.values():
         INVARIANTS[after.system](character.sheet, after.options)
         assert after.health(character).current <= after.health(character).max
+    require_readable_state(before, after)  # the server takes this on trust for our own rulebooks
     assert the_dead(before) <= the_dead(after)
 
 

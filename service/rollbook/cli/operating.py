@@ -25,11 +25,10 @@ from rollbook.sessions.recovery import replace_gm_token, resume_webhooks
 from rollbook.sessions.registry import SessionRegistry
 from rollbook.store import heads, migrations, restores
 from rollbook.store import rebuild as rebuilding
-from rollbook.store.database import Database, Unavailable
-from rollbook.store.projection import projections
+from rollbook.store.database import Unavailable
+from rollbook.store.log import UnreadableLog
 from rollbook.store.webhooks import sessions_with_webhooks
 from rollbook.systems import counted
-from rollbook.systems.registry import require_installed
 
 PAGE_SESSIONS = 1000
 _WEBHOOKS_WAIT = "Webhooks wait for their GMs, or for `rollbook resume-webhooks`."
@@ -90,7 +89,9 @@ def rebuild(session: tuple[object, ...], check: bool, database_url: str | None, 
 
             for done, id_ in enumerate(ids):
                 try:
-                    tables = await _rebuild(registry.database, id_, check=check, progress=partial(advance, done))
+                    tables = await rebuilding.rebuild(
+                        registry.database, id_, check=check, progress=partial(advance, done)
+                    )
                 except Unavailable:
                     raise
                 except Exception as fault:  # even a rulebook's own bug must not keep the other sessions waiting
@@ -106,15 +107,8 @@ def rebuild(session: tuple[object, ...], check: bool, database_url: str | None, 
     sys.exit(with_registry(database_url, data_dir, work))
 
 
-async def _rebuild(database: Database, session_id: str, *, check: bool, progress: rebuilding.Progress) -> list[str]:
-    async with database.transaction() as transaction:
-        head = await heads.read(transaction, session_id)
-        require_installed(head.system)
-        return await rebuilding.rebuild(transaction, head, projections(), check=check, progress=progress)
-
-
 def _reason(fault: Exception) -> str:
-    if isinstance(fault, rebuilding.UnreadableLog):
+    if isinstance(fault, UnreadableLog):
         return f"its log can't be read: {fault.__cause__!r}"
     return str(fault) if isinstance(fault, Refusal) else repr(fault)
 

@@ -1,5 +1,9 @@
-"""The numbers on any rulebook's sheet, each under a path such as `luck`, `stats.action` or `tracks.hp.max`."""
+"""The numbers on any rulebook's sheet, each under a path such as `luck`, `stats.action` or `tracks.hp.max`.
 
+A name that holds a dot is in quotes, as in `tracks."hp.max"`, so that no two numbers have one path.
+"""
+
+import json
 from collections.abc import Iterable, Iterator
 from itertools import compress
 from operator import is_not
@@ -40,13 +44,20 @@ def _numbers(value: object, path: str) -> Iterator[tuple[str, int]]:
         yield path, value
     elif isinstance(value, dict):
         for key, each in value.items():
-            yield from _numbers(each, f"{path}.{key}")
+            yield from _numbers(each, _below(path, key))
     elif isinstance(value, tuple | list):
         for place, each in enumerate(value):
-            yield from _in_item(each, f"{path}.{getattr(each, 'name', place)}")
+            yield from _in_item(each, _below(path, getattr(each, "name", place)))
     elif isinstance(value, Struct):
         for name in value.__struct_fields__:
             yield from _numbers(getattr(value, name), f"{path}.{name}")
+
+
+def _below(path: str, name: object) -> str:
+    text = str(name)
+    if "." in text or '"' in text:
+        text = json.dumps(text, ensure_ascii=False)
+    return f"{path}.{text}"
 
 
 def _in_item(item: object, path: str) -> Iterator[tuple[str, int]]:
@@ -57,11 +68,18 @@ def _in_item(item: object, path: str) -> Iterator[tuple[str, int]]:
 
 
 def path_meant(field: str, paths: Iterable[str]) -> str:
-    """The path that somebody typed, in any case, and with or without what comes before its last name."""
+    """The path that somebody typed, in any case, and with or without its first part or its quotes."""
     known, typed = list(paths), folded(field)
-    meant = [path for path in known if folded(path) == typed]
-    meant = meant or [path for path in known if folded(path).partition(".")[2] == typed]
+    exact = {path: folded(path) for path in known}
+    unquoted = {path: spelling.replace('"', "") for path, spelling in exact.items()}
+    meant = _spelled(typed, exact) or _spelled(typed, unquoted)
     if len(meant) == 1:
         return meant[0]
     nearest = f" It could be {' or '.join(meant)}." if meant else did_you_mean(field, known)
     raise Refusal(f"'{field}' names no one number on this sheet.{nearest}", Code.invalid_request, field="field")
+
+
+def _spelled(typed: str, spellings: dict[str, str]) -> list[str]:
+    """The paths that are spelled so: whole, or else without their first part."""
+    whole = [path for path, spelling in spellings.items() if spelling == typed]
+    return whole or [path for path, spelling in spellings.items() if spelling.partition(".")[2] == typed]

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from rollbook.errors import Unstorable
 from rollbook.game.declarations import core_commands, core_effects
 from rollbook.systems import Action
-from rollbook.systems.registry import installed, rulebook_of
+from rollbook.systems.registry import installed, is_trusted, rulebook_of
 from rollbook.systems.rulebook import tag_of
 from rollbook_schemas.commands import Command
 from rollbook_schemas.corrections import CharacterCorrected
@@ -33,6 +33,10 @@ class Vocabulary:
         self.actions = {action.type: action for action in actions}
         self.game_events: set[type[EventData]] = {CharacterCreated, CharacterCorrected, *rulebook.events}
         self.game_events.update(*(each.events for each in common))
+        # Events that need no reading back before they are stored, since tests show that they come back the same.
+        self.trusted_events: set[type[EventData]] = set()
+        if is_trusted(system):
+            self.trusted_events = self.game_events - {CharacterCreated, CharacterCorrected}  # these hold untyped values
         self._events = {tag_of(shape): shape for shape in (*core_effects(), *rulebook.events)}
         self._game_event: Callable[[bytes], EventData] = msgspec.json.Decoder(_any_of(self.game_events)).decode
         self._entry: Callable[[bytes], Entry] = self._decoder(Entry)
@@ -59,6 +63,8 @@ class Vocabulary:
 
     def read_back(self, event: EventData) -> EventData:
         """A rule's event as it will be once it has been stored and read again."""
+        if type(event) in self.trusted_events:
+            return event
         try:
             return self._game_event(msgspec.json.encode(event))
         except msgspec.ValidationError as error:

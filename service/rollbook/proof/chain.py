@@ -11,7 +11,7 @@ from rollbook_schemas.views import Head
 canonical = msgspec.json.Encoder(order="sorted").encode
 
 
-class Link(Struct, frozen=True):
+class ChainLink(Struct, frozen=True):
     """An event's canonical bytes, and its proof."""
 
     body: bytes
@@ -44,7 +44,7 @@ def chained(previous_hash: bytes, digest: bytes, next_commitment: bytes) -> byte
     return sha256(previous_hash + digest + next_commitment).digest()
 
 
-def seal(event: object, previous_hash: bytes, next_nonce: bytes) -> Link:
+def seal(event: object, previous_hash: bytes, next_nonce: bytes) -> ChainLink:
     body = canonical(event)
     digest, next_commitment = sha256(body).digest(), commitment(next_nonce)
-    return Link(body, digest, next_commitment, chained(previous_hash, digest, next_commitment))
+    return ChainLink(body, digest, next_commitment, chained(previous_hash, digest, next_commitment))

@@ -9,7 +9,7 @@ from rollbook.errors import MALFORMED
 from rollbook.game.evolve import fold
 from rollbook.game.state import State
 from rollbook.game.vocabulary import vocabulary_of
-from rollbook.proof.chain import Link
+from rollbook.proof.chain import ChainLink
 from rollbook.proof.consistency import Consistency
 from rollbook.proof.lines import BadArchive
 from rollbook.proof.sealed import SealedAction
@@ -29,9 +29,9 @@ class _Unfinished:
         self.state = self._before = state
         self._first_line, self._consistency = line, consistency
         self._entries: list[Entry] = []
-        self._links: list[Link] = []
+        self._links: list[ChainLink] = []
 
-    def add(self, entry: Entry, link: Link) -> None:
+    def add(self, entry: Entry, link: ChainLink) -> None:
         before, self.state = self.state, fold(self.state, [entry])
         self._consistency.check_event(entry, link.body, before, self.state)
         self._entries.append(entry)
@@ -75,7 +75,7 @@ def actions(verifier: Verifier) -> Iterator[SealedAction | None]:
     yield last
 
 
-def _blank_state(session: str, first: Link) -> State:
+def _blank_state(session: str, first: ChainLink) -> State:
     state = State(session, msgspec.json.decode(first.body, type=_Opening).data.system)
     require_installed(state.system)
     return state

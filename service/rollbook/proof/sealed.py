@@ -8,19 +8,19 @@ from rollbook.game.declarations import Declaration
 from rollbook.game.kept_rolls import rolls_in
 from rollbook.game.state import State
 from rollbook.game.vocabulary import vocabulary_of
-from rollbook.proof.chain import Link, canonical
+from rollbook.proof.chain import ChainLink, canonical
 from rollbook.proof.lines import require_archivable
 from rollbook_schemas.events import Entry
 from rollbook_schemas.views import Head
 
-MOST_SMALL = 100  # events in an action, or characters in its session
+MOST_SMALL = 100  # events in an action, or characters in a session for an action that concerns them all
 
 
 class SealedAction(Struct, frozen=True):
     """Its events, their links in the chain, and the states on either side of it."""
 
     entries: list[Entry]
-    links: list[Link]
+    links: list[ChainLink]
     before: State
     after: State
 
@@ -39,7 +39,10 @@ class SealedAction(Struct, frozen=True):
     @property
     def is_large(self) -> bool:
         """Whether work on it may take more than a few milliseconds."""
-        return len(self.entries) > MOST_SMALL or len(self.after.characters) > MOST_SMALL
+        if len(self.entries) > MOST_SMALL:
+            return True
+        is_about_everybody = self.after.options is not self.before.options or self.after.sitting != self.before.sitting
+        return is_about_everybody and len(self.after.characters) > MOST_SMALL
 
 
 def together(actions: list[SealedAction]) -> SealedAction:
@@ -51,10 +54,12 @@ def together(actions: list[SealedAction]) -> SealedAction:
     return SealedAction(entries, links, actions[0].before, actions[-1].after)
 
 
-def require_readable_event(system: str, body: bytes) -> None:
-    """Fails unless a restarted server, and any verifier, could read these bytes."""
+def require_readable_event(system: str, entry: Entry, body: bytes) -> None:
+    """Fails unless a restarted server, and any verifier, could read this event's bytes."""
+    vocabulary = vocabulary_of(system)
     try:
-        vocabulary_of(system).entry(body)
+        if type(entry.data) not in vocabulary.trusted_events:
+            vocabulary.entry(body)
         require_archivable(body)
     except ValueError as error:
         raise Unstorable(f"An event could not be read back: {error}") from None
@@ -64,11 +69,13 @@ def require_readable_action(action: SealedAction, declaration: Declaration) -> N
     """Fails unless an import would take these events for this command, and a snapshot could hold what they leave."""
     if not action.entries[0].inserted and not declaration.may_give([entry.data for entry in action.entries]):
         raise Unstorable(f"The events are not those that {declaration.name} declares.")
-    require_readable_state(action.before, action.after)
+    trusted = vocabulary_of(action.after.system).trusted_events
+    if any(type(entry.data) not in trusted for entry in action.entries):
+        require_readable_state(action.before, action.after)
 
 
 def require_readable_state(before: State, after: State) -> None:
-    """Looks only at what differs between the two."""
+    """Fails unless the sheets and the shared state that differ between the two could be stored and read again."""
     for character in after.changed_since(before):
         _require_readable(character.sheet, after.rulebook.sheet)
     if after.table is not before.table:

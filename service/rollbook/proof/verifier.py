@@ -10,7 +10,7 @@ from typing import IO, Annotated, Any, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from rollbook.proof.chain import Link, canonical, chained, commitment, genesis
+from rollbook.proof.chain import ChainLink, canonical, chained, commitment, genesis
 from rollbook.proof.checkpoints import is_signed, is_view_signed
 from rollbook.proof.dice import NonceDice
 from rollbook.proof.lines import BadArchive, json_lines
@@ -101,7 +101,7 @@ class Verifier:
         self._action: int | None = None
         self._standing, self._view = Standing(), ViewDigest()
 
-    def links(self) -> Iterator[Link | None]:
+    def links(self) -> Iterator[ChainLink | None]:
         """Each event as soon as it is checked, and None for one that is hidden."""
         for line, fields in self._lines:
             self.line = line
@@ -120,7 +120,7 @@ class Verifier:
         except msgspec.ValidationError as error:
             raise self._fault(f"this is not {what} ({error})", seq) from None
 
-    def _check_event(self, fields: dict[str, Any]) -> Link | None:
+    def _check_event(self, fields: dict[str, Any]) -> ChainLink | None:
         seq = self.tally.events = self.tally.events + 1
         event: _Stub | _Event
         if fields.get("hidden") is True:
@@ -134,7 +134,7 @@ class Verifier:
         link = None
         if isinstance(event, _Event):
             outside = {name: fields.pop(name, None) for name in ("proof", "status", "rewound_by")}
-            link = Link(self._check_content(event, fields, digest), digest, next_, hash_)
+            link = ChainLink(self._check_content(event, fields, digest), digest, next_, hash_)
             if self._checks_statuses:
                 mark = self._shaped(outside, Mark, "an event's status", seq)
                 self._standing.note(self.line, fields, mark)

@@ -29,7 +29,7 @@ _HEADER = (
 
 
 @dataclass(frozen=True, slots=True)
-class _Told:
+class _Shown:
     """An event, with what the viewer knows of the rewind that gave it its status."""
 
     row: EventRow
@@ -38,43 +38,41 @@ class _Told:
     now: Version | None  # on the first event of a rejudged action: how it stands
 
 
-async def _pages(log: VisibleLog, sitting: int | None) -> AsyncIterator[list[_Told]]:
+async def _pages(log: VisibleLog, sitting: int | None) -> AsyncIterator[list[_Shown]]:
     pace = Pace()
     async for page in log.pages(sitting=sitting):
         known = await log.rulings({row.rewound_by for row in page if row.rewound_by})
-        rejudged = {row.seq: row.rewound_by for row in page if row.status == "rejudged" and row.seq == row.action}
-        versions = {
-            revised.target: revised.after
-            for entry in await log.revisions(*rejudged)
-            if isinstance(revised := entry.data, ActionRevised) and entry.action == rejudged[revised.target]
-        }
+        versions = await log.present_versions(page)
         await log.require_whole()
-        told = []
+        shown = []
         for row in page:
-            told.append(_Told(row, log.entry(row), known.get(row.rewound_by or 0), versions.get(row.seq)))
+            shown.append(_Shown(row, log.entry(row), known.get(row.rewound_by or 0), versions.get(row.seq)))
             await pace.yield_to_loop()
-        yield told
+        yield shown
 
 
-def _plain(text: str) -> str:
+def _escaped(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.split())).translate(_ENTITIES)
 
 
 async def as_markdown(log: VisibleLog, only_sitting: int | None) -> AsyncIterator[bytes]:
-    yield f"# {_plain(log.name)}\n\nTimes are UTC. {_plain(log.credit)}\n".encode()
-    sitting = 0
+    yield f"# {_escaped(log.name)}\n\nTimes are UTC. {_escaped(log.credit)}\n".encode()
+    sitting, day = 0, ""
     async for page in _pages(log, only_sitting):
         lines = []
-        for told in page:
-            if told.entry.sitting != sitting:
-                sitting = told.entry.sitting
-                lines.append(f"\n## Sitting {sitting}, {told.entry.time[:10]}\n\n")
-            lines.append(_markdown_line(log, told, is_whole=not only_sitting))
+        for shown in page:
+            if shown.entry.sitting != sitting:
+                sitting = shown.entry.sitting
+                first_at, _ = await log.sitting_times(sitting)
+                day = first_at[:10]
+                lines.append(f"\n## Sitting {sitting}, {day}\n\n")
+            lines.append(_markdown_line(log, shown, day, is_whole=not only_sitting))
         yield "".join(lines).encode()
 
 
-def _markdown_line(log: VisibleLog, told: _Told, *, is_whole: bool) -> str:
-    entry, row, text = told.entry, told.row, _plain(told.entry.text)
+def _markdown_line(log: VisibleLog, shown: _Shown, day: str, *, is_whole: bool) -> str:
+    """One event. Its date is given only if that is not the `day` in its sitting's heading."""
+    entry, row, text = shown.entry, shown.row, _escaped(shown.entry.text)
     quoted = entry.data.after.roll if isinstance(entry.data, ActionRevised) and entry.data.after.events else None
     marks = ["table dice"] if "table" in (log.dice_told(entry), quoted and quoted.source) else []
     if entry.happened_at:
@@ -82,22 +80,23 @@ def _markdown_line(log: VisibleLog, told: _Told, *, is_whole: bool) -> str:
     if entry.inserted:
         marks.append(f"inserted {entry.inserted.place} {entry.inserted.target}")
     if entry.via:
-        marks.append(f"via {_plain(log.members[entry.via].name)}")
+        marks.append(f"via {_escaped(log.members[entry.via].name)}")
     if entry.visibility != "public":
         marks.append(
             "revealed" if row.audience == PUBLIC else "private" if entry.visibility == "private" else "GMs only"
         )
     if entry.command and entry.command.get("note"):
-        marks.append(f"note: {_plain(entry.command['note'])}")
+        marks.append(f"note: {_escaped(entry.command['note'])}")
     if row.rewound_by:
-        text, by = f"~~{text}~~", f" by {_plain(log.members[told.ruling.actor].name)}" if told.ruling else ""
+        text, by = f"~~{text}~~", f" by {_escaped(log.members[shown.ruling.actor].name)}" if shown.ruling else ""
         marks.append(f"{'voided' if row.status == 'void' else 'rejudged'} in {row.rewound_by}{by}")
-        is_ruling_in_view = is_whole and told.ruling and told.ruling.reason
+        is_ruling_in_view = is_whole and shown.ruling and shown.ruling.reason
         if row.status == "rejudged" and row.seq == row.action and not is_ruling_in_view:
-            now = text_of(told.now) if told.now else None
-            marks.append(f"now reads: {_plain(now)}" if now else "what stands is hidden")
-    who = _plain(log.members[entry.actor].name)
-    return f"- **{entry.seq}** {entry.time[11:16]} {who}: {text}{''.join(f' ({mark})' for mark in marks)}\n"
+            now = text_of(shown.now) if shown.now else None
+            marks.append(f"now reads: {_escaped(now)}" if now else "what stands is hidden")
+    who = _escaped(log.members[entry.actor].name)
+    when = entry.time[:16].replace("T", " ").removeprefix(f"{day} ")
+    return f"- **{entry.seq}** {when} {who}: {text}{''.join(f' ({mark})' for mark in marks)}\n"
 
 
 def _csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
@@ -111,7 +110,7 @@ def _csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
 async def as_csv(log: VisibleLog, only_sitting: int | None) -> AsyncIterator[bytes]:
     yield f"\ufeff{_HEADER}\r\n".encode()  # without the mark, Excel misreads UTF-8
     async for page in _pages(log, only_sitting):
-        yield _csv_lines(_csv_row(log, told) for told in page)
+        yield _csv_lines(_csv_row(log, shown) for shown in page)
 
 
 class _Result(Struct):
@@ -128,8 +127,8 @@ class _WithResult(Struct):
     data: _Result
 
 
-def _csv_row(log: VisibleLog, told: _Told) -> tuple[object, ...]:
-    entry, row, ruling, members = told.entry, told.row, told.ruling, log.members
+def _csv_row(log: VisibleLog, shown: _Shown) -> tuple[object, ...]:
+    entry, row, ruling, members = shown.entry, shown.row, shown.ruling, log.members
     result = msgspec.json.decode(row.body, type=_WithResult).data
     what = (entry.character, result.type, entry.visibility, entry.text)
     dice = (" ".join(f"d{die.sides}:{die.face}" for die in entry.roll.dice) if entry.roll else "", log.dice_told(entry))
@@ -139,10 +138,10 @@ def _csv_row(log: VisibleLog, told: _Told) -> tuple[object, ...]:
     # These columns are of the roll as it now stands, so that they can be summed.
     character, roll = entry.character, entry.roll
     if row.status == "rejudged":
-        first = told.now.events[0] if told.now and told.now.command else None
+        first = shown.now.events[0] if shown.now and shown.now.command else None
         result = msgspec.json.decode(msgspec.json.encode(first), type=_WithResult).data if first else _Result()
         character = first.character if first else character
-        roll = told.now.roll if told.now else None
+        roll = shown.now.roll if shown.now else None
     stands = (log.name_of(character), result.label, result.formula, result.total, result.outcome, roll and roll.source)
     cells = (
         entry.seq,

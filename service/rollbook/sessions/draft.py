@@ -27,7 +27,7 @@ from rollbook.store.changes import Changes
 from rollbook.store.credentials import KeyUse
 from rollbook.store.database import Sql
 from rollbook.store.pace import Pace, in_thread_if
-from rollbook.store.projection import projections
+from rollbook.store.projection import inline_projections
 from rollbook.systems.rulebook import tag_of
 from rollbook_schemas.commands import BeginSitting, Command, WriteNote
 from rollbook_schemas.events import Entry
@@ -55,7 +55,7 @@ class Draft:
     def __init__(self, sql: Sql, start: CachedState) -> None:
         self.tip, self.state = start.tip, start.state
         self._decided_on, self._history = start.tip, start.log(sql)
-        self._changes = Changes(start.state.id, projections())
+        self._changes = Changes(start.state.id, inline_projections())
         self._keys: list[KeyUse] = []
         self.bytes = 0  # of its events and the sheets that they change, and so roughly of its replies
 
@@ -162,7 +162,7 @@ async def _seal(
         )
         next_nonce = new_nonce() if upcoming else last_nonce
         link = seal(entry, tip.hash, next_nonce)
-        require_readable_event(state.system, link.body)
+        require_readable_event(state.system, entry, link.body)
         entries.append(entry)
         links.append(link)
         tip = Tip(entry.seq, link.hash, next_nonce)

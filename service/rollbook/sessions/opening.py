@@ -28,7 +28,7 @@ from rollbook.store.changes import Changes, insert
 from rollbook.store.credentials import find_opening
 from rollbook.store.database import BAD_ROWS, Sql, Unavailable
 from rollbook.store.pace import Pace, in_thread_if
-from rollbook.store.projection import projections
+from rollbook.store.projection import inline_projections
 from rollbook_schemas.commands import CreateSession, ImportSession
 from rollbook_schemas.invitations import Join
 from rollbook_schemas.views import OpenedSession
@@ -137,7 +137,7 @@ async def _with_new_gm(sql: Sql, start: CachedState, pending: PendingCommand, na
 async def _store_archive(sql: Sql, verifier: Verifier) -> CachedState:
     if not is_session_id(verifier.session):
         raise BadArchive("the session's id is not a UUID in lower case", verifier.line)
-    changes, is_new, unstored, pace = Changes(verifier.session, projections()), False, 0, Pace()
+    changes, is_new, unstored, pace = Changes(verifier.session, inline_projections()), False, 0, Pace()
     try:
         async with _in_the_background(partial(insert, sql)) as store:
             for each in actions(verifier):

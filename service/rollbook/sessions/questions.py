@@ -2,20 +2,23 @@
 
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from functools import partial
 from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, itemgetter
+
+from msgspec import UNSET
 
 from rollbook.errors import Code, Refusal
 from rollbook.game.numbers import numbers_of, path_meant
-from rollbook.game.secrets import Viewer, about
-from rollbook.game.state import State
+from rollbook.game.secrets import GMS, Viewer
+from rollbook.game.state import AnyCharacter, State
 from rollbook.sessions.listing import first_page
 from rollbook.sessions.visible import VisibleLog
+from rollbook.store.catch_up import caught_up
 from rollbook.store.log import Log, LogChanged
-from rollbook.store.projections import ledger, reveals, rulings, tallies
+from rollbook.store.projections import ledger, rulings, sitting_counts
 from rollbook.systems.registry import require_installed
 from rollbook_schemas.events import Entry
-from rollbook_schemas.play import Health
 from rollbook_schemas.questions import (
     HealthOverSitting,
     LedgerEntry,
@@ -33,29 +36,35 @@ class Questions:
         require_installed(log.system)
         self._log, self._visible, self._viewer, self._today = log, visible, viewer, viewer.today
         self._where = (log.sql, log.session_id)
+        self._is_gm = viewer.sees(GMS)
         self._latest: tuple[int, State] | None = None
 
     async def ledger(self, character_id: str, field: str | None, *, after: int, limit: int) -> LedgerPage:
         character = self._viewer.find(self._today, character_id)
-        if not self._viewer.sees(about(self._today, character_id)):
+        if not self._viewer.sees_sheet(character_id):
             raise Refusal(f"The sheet of {character.name} is secret, and so is its ledger.", Code.not_found)
-        path = None
-        if field:
-            with suppress(Refusal):
-                path = path_meant(field, numbers_of(self._today, character))
-            path = path or path_meant(field, await ledger.fields(*self._where, character_id))
-
-        changes = await ledger.page(*self._where, character_id, path, after=after, head=self._log.head, limit=limit)
-        last = changes[-1].action if changes else after
-        more = await ledger.page(*self._where, character_id, path, after=last, head=self._log.head, limit=1)
-        seqs = {seq for change in changes for seq in (change.action, change.told_in)}
-        texts = {row.seq: self._visible.entry(row).text for row in await self._visible.among(list(seqs))}
+        async with caught_up(self._log, ledger.LEDGER):
+            path = await self._path_meant(field, character) if field else None
+            page = partial(ledger.page, *self._where, character_id, path, is_gm=self._is_gm, head=self._log.head)
+            changes = await page(after=after, limit=limit)
+            last = changes[-1].action if changes else after
+            more = await page(after=last, limit=1)
+        seqs = {seq for change in changes for seq in (change.told_in, change.spent_in) if seq}
+        seen = {row.seq: self._visible.entry(row) for row in await self._visible.among(list(seqs))}
         known = await self._visible.rulings({change.action for change in changes if change.action != change.told_in})
 
         def entry(change: ledger.Change) -> LedgerEntry:
-            _, its_field, action, at, before, now, told_in = change
-            text = known[action].text if action in known else texts.get(told_in)
-            return LedgerEntry(action, at, its_field, before, now, text or "The cause is hidden.", not text)
+            cause = known.get(change.action) or seen.get(change.told_in) or seen.get(change.spent_in or 0)
+            return LedgerEntry(
+                action=change.action,
+                at=change.at,
+                field=change.field,
+                before=change.before,
+                after=change.after,
+                text=cause.text if cause else "The cause is hidden.",
+                hidden=not cause,
+                happened_at=cause.happened_at if isinstance(cause, Entry) and cause.happened_at else UNSET,
+            )
 
         async def by_action() -> AsyncIterator[list[list[LedgerEntry]]]:
             for _, its_changes in groupby(changes, attrgetter("action")):
@@ -64,6 +73,12 @@ class Questions:
         actions, is_cut = await first_page(by_action(), limit)
         items = [item for action in actions for item in action]
         return LedgerPage(items, items[-1].action if items else after, has_more=is_cut or bool(more))
+
+    async def _path_meant(self, field: str, character: AnyCharacter) -> str:
+        """The number that was asked for: one on today's sheet, or else one that has gone from it."""
+        with suppress(Refusal):
+            return path_meant(field, numbers_of(self._today, character))
+        return path_meant(field, await ledger.fields(*self._where, character.id, is_gm=self._is_gm))
 
     async def rulings(self, *, after: int, limit: int) -> RulingPage:
         found: list[range] = []
@@ -79,7 +94,7 @@ class Questions:
         return RulingPage(items, items[-1].action if items else after, has_more=len(found) > len(items))
 
     async def _seen(self, spans: list[range]) -> list[range]:
-        """Those of which the viewer sees any event, which is mostly the first."""
+        """The rewinds of which the viewer sees any event, which is mostly the first."""
         firsts = await self._visible.seen_of([span.start for span in spans])
         return [span for span in spans if span.start in firsts or await self._first_seen(span)]
 
@@ -117,36 +132,35 @@ class Questions:
         return self._latest[1]
 
     async def _sitting(self, sitting: int) -> SittingView:
-        log, sees = self._log, self._viewer.sees
-        seqs, every = await log.seqs_of(sitting), await tallies.of_sitting(*self._where, sitting)
-        revealed = map(self._visible.entry, await self._visible.among(await reveals.opened_among(*self._where, seqs)))
-        seen = [each for each in every if sees(each.audience)]
-        seen += [tallies.tally_of(entry) for entry in revealed if not sees(entry.audience)]
-        # The tallies may be of a later head than ours.
-        first, *_, last = (
-            await self._visible.among([seqs.start, min(max(each.last_seq for each in seen), seqs[-1])])
-        ) * 2
+        seqs, (seen, hidden) = await self._log.seqs_of(sitting), await self._visible.sitting_counts(sitting)
+        rewinds = await rulings.spans(*self._where, after=seqs.start - 1, head=seqs[-1], limit=None)
+        first_at, last_at = sitting_counts.times_of(seen)
+        actors = {each.actor for each in seen}
+        took_part = {character for each in seen for character in each.characters}
         start, end = await self._state_at(seqs.start - 1), await self._state_at(seqs[-1])
-        characters = (
-            each
-            for each in {each.id: each for each in (*start.characters.values(), *end.characters.values())}.values()
-            if sees(about(self._today, each.id))
-        )
         return SittingView(
             sitting=sitting,
-            first_at=self._visible.entry(first).at,
-            last_at=self._visible.entry(last).at,
-            members=[member for member in self._today.members if any(each.actor == member for each in seen)],
+            first_at=first_at,
+            last_at=last_at,
+            dated_by_sender=any(each.dated_events for each in seen),
+            members=[member for member in self._today.members if member in actors],
             rolls=sum(each.rolls for each in seen),
-            rulings=sum(each.rulings for each in seen),
+            dice=sum(each.dice for each in seen),
+            rulings=len(await self._seen(rewinds)),
             disputes=sum(each.disputes for each in seen),
-            hidden=sum(each.events for each in every) - sum(each.events for each in seen),
-            characters=[
-                HealthOverSitting(each.id, each.name, _health(start, each.id), _health(end, each.id))
-                for each in characters
-            ],
+            hidden=hidden,
+            characters=self._health_over(took_part, start, end),
         )
 
+    def _health_over(self, character_ids: set[str], start: State, end: State) -> list[HealthOverSitting]:
+        """The health of those whose sheet the viewer sees in either state, oldest first."""
+        found = []
+        for id_ in character_ids:
+            was, now = self._if_sheet_seen(start, id_), self._if_sheet_seen(end, id_)
+            if latest := now or was:
+                healths = (start.health(was) if was else None, end.health(now) if now else None)
+                found.append((latest.created, HealthOverSitting(id_, latest.name, *healths)))
+        return [health for _, health in sorted(found, key=itemgetter(0))]
 
-def _health(state: State, character_id: str) -> Health | None:
-    return state.health(character) if (character := state.characters.get(character_id)) else None
+    def _if_sheet_seen(self, state: State, character_id: str) -> AnyCharacter | None:
+        return state.characters.get(character_id) if self._viewer.sees_sheet(character_id, state) else None

@@ -1,6 +1,6 @@
 """The log as one viewer may see it. This is all that a read is given, so a read can't forget to filter."""
 
-from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any, Literal, NamedTuple, cast
 
 from msgspec import UNSET, Raw, Struct
@@ -16,19 +16,20 @@ from rollbook.game.views import character_views, session_view
 from rollbook.sessions.cache import CachedState
 from rollbook.sessions.clock import timestamp
 from rollbook.sessions.listing import first_page
+from rollbook.store.catch_up import caught_up
 from rollbook.store.database import Sql
 from rollbook.store.log import EventRow, LogChanged
-from rollbook.store.projections import disputes, links, mentions
-from rollbook.store.search import Search, blocks_for
+from rollbook.store.projections import disputes, links, mentions, reveals, search_blocks, sitting_counts
+from rollbook.store.projections.sitting_counts import SittingCounts
 from rollbook.store.watched import WatchedSql
 from rollbook.systems.registry import require_installed
 from rollbook_schemas.events import DiceSource, DisputeOpened, DisputeSettled, Entry, Event
 from rollbook_schemas.fields import DisputeStatus
 from rollbook_schemas.invitations import Invitation
-from rollbook_schemas.rewinds import ActionRevised, Mode, Ruled, RulingEvent
+from rollbook_schemas.rewinds import ActionRevised, Mode, Ruled, RulingEvent, Version
 from rollbook_schemas.views import CharacterChange, CharacterView, DisputeView, Head, SessionView
 
-__all__ = ["EventRow", "HiddenRow", "KnownRuling", "Search", "VisibleAction", "VisibleLog", "as_events"]
+__all__ = ["EventRow", "HiddenRow", "KnownRuling", "VisibleAction", "VisibleLog", "as_events"]
 
 DISPUTES_PER_QUERY = 101  # the usual page, and one to tell whether more follow
 
@@ -105,15 +106,34 @@ class VisibleLog:
         """Takes what `Log.pages` does."""
         return self._log.pages(after, before, audiences=self._viewer.audiences, **options)
 
-    async def found(
-        self, search: Search, after: int, before: int, *, newest_first: bool, **filters: Any
-    ) -> AsyncIterator[list[EventRow]]:
-        """Like `pages`, with only the events that match a search."""
-        blocks = [each for each in await blocks_for(self._log, search) if after < each[-1] and each.start < before]
-        for block in reversed(blocks) if newest_first else blocks:
-            low, high = max(after, block.start - 1), min(before, block.stop)
-            async for page in self.pages(low, high, newest_first=newest_first, **filters):
-                yield [row for row in page if search.matches(row.body)]
+    async def search_blocks(self, words: Mapping[str, Set[str]], since: str, until: str) -> list[range]:
+        """The stretches of the log in which a search may find something."""
+        async with caught_up(self._log, search_blocks.SEARCH_BLOCKS):
+            return await search_blocks.find(self._sql, self.session_id, words, since, until)
+
+    def names(self) -> Iterator[tuple[str, str]]:
+        """The id and the present name of each member, and of each character whom the viewer knows of."""
+        for member in self._state.members.values():
+            yield member.id, member.name
+        for character_id in (*self._state.characters, *self._state.characters.gone):
+            if name := self.name_of(character_id):
+                yield character_id, name
+
+    async def sitting_counts(self, sitting: int) -> tuple[list[SittingCounts], int]:
+        """The counts of the events that the viewer sees in a sitting, and how many events they don't see."""
+        async with caught_up(self._log, sitting_counts.SITTING_COUNTS):
+            every = await sitting_counts.of_sitting(self._sql, self.session_id, sitting)
+        seen = [each for each in every if self._viewer.sees(each.audience)]
+        if len(seen) < len(every):
+            opened = await reveals.opened_among(self._sql, self.session_id, await self._log.seqs_of(sitting))
+            revealed = map(self.entry, await self.among(opened))
+            seen += [sitting_counts.counts_of(each) for each in revealed if not self._viewer.sees(each.audience)]
+        return seen, sum(each.events for each in every) - sum(each.events for each in seen)
+
+    async def sitting_times(self, sitting: int) -> tuple[str, str]:
+        """When a sitting began and ended, as far as the viewer sees."""
+        seen, _ = await self.sitting_counts(sitting)
+        return sitting_counts.times_of(seen)
 
     @property
     def reader(self) -> str:
@@ -133,7 +153,7 @@ class VisibleLog:
         return await self._log.among(seqs, self._viewer.audiences)
 
     async def seen_of(self, seqs: Collection[int]) -> set[int]:
-        return await self._log.heard_by(seqs, self._viewer.audiences)
+        return await self._log.seqs_among(seqs, self._viewer.audiences)
 
     async def named(self, external_id: str) -> range:
         """The `seq`s of the action that has this id. It is empty unless the viewer sees that action's command."""
@@ -168,6 +188,19 @@ class VisibleLog:
         return list(
             {(each.action, each.data.target): each for each in entries if isinstance(each.data, ActionRevised)}.values()
         )
+
+    async def present_versions(self, rows: Iterable[EventRow]) -> dict[int, Version]:
+        """How each rejudged action that begins among these events stands now, as far as the viewer sees."""
+        rewinds = {row.seq: row.rewound_by for row in rows if row.status == "rejudged" and row.seq == row.action}
+        return {
+            revised.target: revised.after
+            for entry in await self.revisions(*rewinds)
+            if isinstance(revised := entry.data, ActionRevised) and entry.action == rewinds[revised.target]
+        }
+
+    async def acting_on(self, rolls: Collection[int]) -> list[EventRow]:
+        """The first events of the actions that act on any of these rolls, or once did."""
+        return await self.among(await links.acting_on(self._sql, self.session_id, rolls))
 
     async def rulings(self, actions: Iterable[int]) -> dict[int, KnownRuling]:
         """Those of these actions that are rewinds whose first event the viewer sees."""

@@ -13,7 +13,7 @@ from rollbook.store.batches import Batches
 from rollbook.store.changes import RowsByTable, insert
 from rollbook.store.credentials import RECEIPTS, KeyUse
 from rollbook.store.database import BAD_ROWS, OWN_WRITE, Database, Sql
-from rollbook.store.projection import projections
+from rollbook.store.projection import inline_projections
 from rollbook.store.restores import NOT_RESTORED
 from rollbook.store.rows import Relation, Row
 
@@ -84,7 +84,7 @@ async def append_together(sql: Sql, appends: Sequence[Append]) -> set[str]:
             rows[table] += some
     tables = tuple(sorted(rows, key=attrgetter("name")))
     heads = zip(*((a.session_id, a.decided_on.hash, a.tip.seq, a.tip.hash, a.tip.nonce) for a in appends), strict=True)
-    labels = [each.label for each in projections()]
+    labels = [each.label for each in inline_projections()]
     keys = RECEIPTS.arrays([(append.session_id, *key) for append in appends for key in append.keys])
     columns = (column for table in tables for column in table.arrays(rows[table]))
     moved = await sql.fetch(_statement(tables), *heads, labels, *keys, *columns)

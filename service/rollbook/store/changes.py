@@ -1,8 +1,7 @@
-"""The rows that actions add to each table. Live play, import and rebuild all get theirs from here."""
+"""The rows that actions add to each database table. Play, import, rebuild and catch-up all get theirs from here."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from operator import add
 from typing import NamedTuple
 
 from rollbook.proof.sealed import SealedAction
@@ -43,24 +42,26 @@ class Changes:
         self._added[table].append((self._session_id, *row))
 
     def store(self, *actions: SealedAction) -> None:
+        """Adds the actions' events, and their projected rows."""
         self.project(*actions)
+        events, session_id = self._added[EVENTS], self._session_id
         for action in actions:
             for entry, link in zip(action.entries, action.links, strict=True):
                 about = (entry.action, tag_of(entry.data), entry.character, entry.actor, entry.sitting, entry.audience)
-                self.add(EVENTS, _Event(entry.seq, *about, Json(link.body), link.digest, link.next, link.hash))
+                events.append((session_id, entry.seq, *about, link.body, link.digest, link.next, link.hash))
 
     def project(self, *actions: SealedAction) -> None:
-        # All of them or, on a fault, none.
+        """Adds all the actions' projected rows or, on a fault, none."""
         rows = [(each, row) for action in actions for each in self._projections for row in each.rows(action)]
         for projection, row in rows:
-            by_key, key, sums = self._projected[projection], row[: len(projection.key)], projection.sums
-            if sums and (old := by_key.get(key)):
-                row = (*row[:-sums], *map(add, row[-sums:], old[-sums:]))
-            by_key[key] = (self._session_id, *row)
+            by_key, key = self._projected[projection], row[: len(projection.key)]
+            by_key[key] = projection.merged(by_key[key], row) if key in by_key else row
 
     def take(self) -> RowsByTable:
         """The rows since it was last asked."""
-        rows = self._added | {table: list(by_key.values()) for table, by_key in self._projected.items()}
+        rows = dict(self._added)
+        for projection, by_key in self._projected.items():
+            rows[projection] = [(self._session_id, *row) for row in by_key.values()]
         self._added, self._projected = defaultdict(list), defaultdict(dict)
         return rows
 

@@ -131,7 +131,7 @@ async def _fetch(connection: Connection, query: str, *arguments: object) -> list
 class _Transaction:
     """Its queries may take long, but only while Postgres says on another connection that it is working on them."""
 
-    def __init__(self, connection: Connection, backend: int, database: Sql) -> None:
+    def __init__(self, connection: Connection, backend: int, database: "Database") -> None:
         self._connection, self._backend, self._database = connection, backend, database
 
     async def fetch(self, query: str, *arguments: object) -> list[Record]:
@@ -139,6 +139,10 @@ class _Transaction:
         try:
             rows: list[Record] = await self._connection.fetch(query, *arguments)
             return rows
+        except BAD_ROWS:
+            raise
+        except FAULTS as fault:  # here already, or the caller could take it for a bug of the command that met it
+            raise await self._database.unavailable(fault) from fault
         finally:
             watchdog.cancel()
 
@@ -182,7 +186,7 @@ class Database:
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Sql]:
         """For work that takes several statements, or long."""
-        async with self._turn_for_transaction(), self._connection() as connection:
+        async with self._wait_for_transaction(), self._connection() as connection:
             await _fetch(connection, "BEGIN ISOLATION LEVEL READ COMMITTED")
             try:
                 waits = f"{LONG_QUERY_SECONDS}s", f"{LOCK_SECONDS}s"
@@ -194,7 +198,7 @@ class Database:
             await _fetch(connection, "COMMIT")
 
     @asynccontextmanager
-    async def _turn_for_transaction(self) -> AsyncIterator[None]:
+    async def _wait_for_transaction(self) -> AsyncIterator[None]:
         try:
             async with asyncio.timeout(LOCK_SECONDS):
                 await self._transactions.acquire()
@@ -216,11 +220,15 @@ class Database:
                 await self._pool.release(connection, timeout=QUERY_SECONDS)
         except BAD_ROWS:
             raise
-        except asyncpg.DiskFullError as fault:
-            log.error("disk_full", reason=repr(fault))
-            raise DiskFull from fault
         except FAULTS as fault:
-            log.warning("database_unavailable", reason=repr(fault))
-            # The others may lead to a former primary, or know the types of a database that was since restored.
-            await self._pool.expire_connections()
-            raise Unavailable from fault
+            raise await self.unavailable(fault) from fault
+
+    async def unavailable(self, fault: Exception) -> Unavailable:
+        """Logs a fault of Postgres or the network, and gives the refusal to raise for it."""
+        if isinstance(fault, asyncpg.DiskFullError):
+            log.error("disk_full", reason=repr(fault))
+            return DiskFull()
+        log.warning("database_unavailable", reason=repr(fault))
+        # The other connections may lead to a former primary, or know the types of a database that was since restored.
+        await self._pool.expire_connections()
+        return Unavailable()

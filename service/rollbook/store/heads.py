@@ -8,7 +8,7 @@ from rollbook.errors import Code, Refusal
 from rollbook.proof.chain import Tip
 from rollbook.store.batches import Batches
 from rollbook.store.database import Database, Record, Sql
-from rollbook.store.projection import Projection, projections, projections_of
+from rollbook.store.projection import Projection, inline_projections, inline_projections_of
 from rollbook.store.restores import NOT_RESTORED
 from rollbook_schemas.views import SessionSummary
 
@@ -31,7 +31,7 @@ class StoredHead(Struct, frozen=True):
 
 def _stored_head(row: Record) -> StoredHead:
     current = row["projections"] if row["projected_to"] == row["seq"] else ()
-    outdated = [each for each in projections_of(row["system"]) if each.label not in current]
+    outdated = [each for each in inline_projections_of(row["system"]) if each.label not in current]
     tip = Tip(row["seq"], row["hash"], row["nonce"])
     return StoredHead(
         row["session_id"],
@@ -61,7 +61,7 @@ async def create(transaction: Sql, session_id: str, system: str, tip: Tip) -> bo
         INSERT INTO heads (session_id, system, seq, hash, nonce, projected_to, projections)
         VALUES ($1, $2, $3, $4, $5, $3, $6) ON CONFLICT DO NOTHING RETURNING true
     """
-    labels = [each.label for each in projections_of(system)]
+    labels = [each.label for each in inline_projections_of(system)]
     return bool(await transaction.fetch(query, session_id, system, tip.seq, tip.hash, tip.nonce, labels))
 
 
@@ -90,7 +90,7 @@ def shared_looks(database: Database) -> Batches[str, bytes | None]:
     """
 
     async def look(session_ids: list[str]) -> list[bytes | None]:
-        rows = await database.fetch(query, list({*session_ids}), [each.label for each in projections()])
+        rows = await database.fetch(query, list({*session_ids}), [each.label for each in inline_projections()])
         return list(map({row["session_id"]: row["hash"] for row in rows}.get, session_ids))
 
     return Batches(look, HEADS_PER_QUERY)

@@ -18,7 +18,7 @@ from rollbook.game.secrets import PUBLIC
 from rollbook.game.state import State
 from rollbook.game.steps import Steps
 from rollbook.game.vocabulary import Vocabulary, vocabulary_of
-from rollbook.proof.chain import Link
+from rollbook.proof.chain import ChainLink
 from rollbook.proof.sealed import SealedAction
 from rollbook.store.database import Record, Sql, Unavailable
 from rollbook.store.pace import Pace, paced
@@ -39,6 +39,15 @@ _BODY = itemgetter("body")
 class LogChanged(Unavailable):
     def __init__(self) -> None:
         super().__init__("The session was erased or restored while it was being read.")
+
+
+class UnreadableLog(Refusal):
+    """A log that no longer folds. The cause may quote a secret, so only the operator is told it."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "This session's log can't be read. Its operator's `rollbook rebuild` says why.", Code.internal_error
+        )
 
 
 class EventRow(Struct, frozen=True, gc=False):
@@ -132,7 +141,7 @@ class _Held:
 
 
 class Log(Struct, frozen=True):
-    """A session's `History` in Postgres. Its projections must reach `head`."""
+    """A session's `History` in Postgres. Its inline projections must reach `head`."""
 
     sql: Sql
     session_id: str
@@ -189,8 +198,8 @@ class Log(Struct, frozen=True):
             del wanted[: some.index(page[-1]["seq"]) + 1 if is_full(page) else len(some)]
         return rows
 
-    async def heard_by(self, seqs: Collection[int], audiences: Sequence[str] | None) -> set[int]:
-        """Like `among`, for one who needs only the numbers."""
+    async def seqs_among(self, seqs: Collection[int], audiences: Sequence[str] | None) -> set[int]:
+        """The `seq`s of the events that `among` would give."""
         query = f"SELECT seq {_EVENTS} AND seq <= $2 AND seq = ANY ($3) AND coalesce(audience = ANY ($4), true)"
         rows = await self.sql.fetch(query, self.session_id, self.head, list(seqs), audiences) if seqs else []
         return {row["seq"] for row in rows}
@@ -260,7 +269,7 @@ class Log(Struct, frozen=True):
     async def sealed(self, rows: Sequence[EventRow]) -> SealedAction:
         """An action's rows, with the states on either side."""
         entries, before = await self._entries(rows), await self.state_at(rows[0].seq - 1)
-        links = [Link(row.body, row.digest, row.next, row.hash) for row in rows]
+        links = [ChainLink(row.body, row.digest, row.next, row.hash) for row in rows]
         return SealedAction(entries, links, before, await _folded_in_slices(before, entries))
 
     async def bodies(
@@ -280,6 +289,24 @@ class Log(Struct, frozen=True):
     async def entries(self, after: int, until: int) -> AsyncIterator[list[Entry]]:
         async for page in self.bodies(after, until):
             yield list(map(self.vocabulary.entry, page))
+
+    async def actions(self, after: int, start: State, *, with_states: bool = True) -> AsyncIterator[list[SealedAction]]:
+        """The later actions, a page at a time, without their proofs. `start` is the state after the event `after`.
+
+        Without `with_states` nothing is folded, and each action has `start` on either side.
+        """
+        state, pace = start, Pace()
+        unfinished: list[Entry] = []  # a page may end within an action
+        async for page in self.entries(after, self.head):
+            whole = [list(entries) for _, entries in groupby(unfinished + page, attrgetter("action"))]
+            unfinished = whole.pop() if page[-1].seq < self.head else []
+            actions = []
+            for entries in whole:
+                before, state = state, fold(state, entries) if with_states else state
+                actions.append(SealedAction(entries, [], before, state))
+                await pace.yield_to_loop()
+            if actions:
+                yield actions
 
     async def entries_back(self, expected: int) -> AsyncIterator[list[Entry]]:
         held = _Held()

@@ -12,7 +12,7 @@ PAGE_BYTES = 256 * 1024  # the event that passes this is a page's last
 @lru_cache(maxsize=1024)
 def page_query(columns: str, events: str, *, newest_first: bool) -> str:
     """A query for the first page of `events`, which is all of a query from its `FROM` to its conditions."""
-    order = f"ORDER BY seq {'DESC' * newest_first}"
+    order = "ORDER BY seq DESC" if newest_first else "ORDER BY seq"
     return f"""
         SELECT {columns}, bytes FROM (
             SELECT *, sum(size) OVER ({order} ROWS UNBOUNDED PRECEDING) AS bytes

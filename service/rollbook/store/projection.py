@@ -12,24 +12,33 @@ from rollbook.systems.registry import installed
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Projection(Relation):
-    """A table that is made from the log alone, and is made again whenever it is missing or outdated."""
+    """A table that is made from the log alone, and is made again whenever it is missing or outdated.
+
+    An inline one commits with each action. A deferred one is caught up by whoever reads it: see `catch_up.py`.
+    """
 
     key: tuple[str, ...]  # the first columns of `row`
     version: int  # raise it when `rows` would give other rows for the same log
     rows: Callable[[SealedAction], Iterable[Row]]
-    needs_rulebook: bool = True
+    needs_rulebook: bool = True  # if not, `rows` looks only at the events, and not at the states
+    is_deferred: bool = False
 
     @cached_property
     def label(self) -> str:
         return f"{self.name}@{self.version}"
 
 
+def projections() -> tuple[Projection, ...]:
+    return declared_in("rollbook.store.projections", Projection)
+
+
 @cache
-def projections(*, with_rulebook: bool = True) -> tuple[Projection, ...]:
-    every = declared_in("rollbook.store.projections", Projection)
-    return tuple(each for each in every if with_rulebook or not each.needs_rulebook)
+def inline_projections() -> tuple[Projection, ...]:
+    return tuple(each for each in projections() if not each.is_deferred)
 
 
-def projections_of(system: str) -> tuple[Projection, ...]:
+def inline_projections_of(system: str) -> tuple[Projection, ...]:
     """Those that this server can make for a session of this system."""
-    return projections(with_rulebook=system in installed())
+    if system in installed():
+        return inline_projections()
+    return tuple(each for each in inline_projections() if not each.needs_rulebook)

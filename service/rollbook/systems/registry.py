@@ -17,6 +17,10 @@ AnyRulebook = Rulebook[Any, Any, Any]
 
 _BUILT_IN: tuple[AnyRulebook, ...] = (wtfm.RULEBOOK, jit.RULEBOOK, wym.RULEBOOK, three_d.RULEBOOK)
 
+# Their events and sheets are not read back before they are stored, since `test_generated_play.py` shows it once.
+# Leave out a rulebook whose events hold data that no schema of a command has checked.
+_TRUSTED: tuple[AnyRulebook, ...] = (*_BUILT_IN, generic.RULEBOOK)
+
 
 @cache
 def installed() -> Mapping[str, AnyRulebook]:
@@ -44,6 +48,10 @@ def rulebook_of(system: str) -> AnyRulebook:
         health=lambda _sheet, _options: _refuse_missing(system),
         evolve=lambda sheet, _event, _origin: sheet,
     )
+
+
+def is_trusted(system: str) -> bool:
+    return installed().get(system) in _TRUSTED
 
 
 def require_installed(system: str) -> None:

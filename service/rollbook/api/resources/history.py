@@ -1,5 +1,7 @@
 """Reading the log."""
 
+from msgspec import UNSET
+
 from rollbook.api.replies import Streamed
 from rollbook.api.routes import Routes
 from rollbook.game.past import not_found
@@ -9,7 +11,8 @@ from rollbook.reports.transcript import as_csv, as_markdown
 from rollbook.sessions.clock import moment
 from rollbook.sessions.listing import first_page
 from rollbook.sessions.reading import ReadContext
-from rollbook.sessions.visible import Search, as_events
+from rollbook.sessions.search import Search, later_outcomes
+from rollbook.sessions.visible import as_events
 from rollbook_schemas.events import Event
 from rollbook_schemas.queries import EventsQuery, StatisticsQuery, TranscriptQuery
 from rollbook_schemas.views import DiceStatistics, EventPage, Explanation
@@ -32,14 +35,15 @@ async def list_events(reader: ReadContext, query: EventsQuery) -> EventPage:
     filters["character"] = query.character and await log.about(query.character)
     filters["types"] = query.type and query.type.split(",")
 
-    if query.q or query.since or query.until:
-        search = Search.of(query.q, moment(query.since, "since"), moment(query.until, "until", end_of_day=True))
-        pages = log.found(search, low, high, newest_first=newest_first, **filters)
+    is_search = query.q or query.since or query.until
+    if is_search:
+        search = Search(log, query.q, moment(query.since, "since"), moment(query.until, "until", end_of_day=True))
+        pages = search.pages(low, high, newest_first=newest_first, **filters)
     else:
         pages = log.pages(low, high, newest_first=newest_first, expected=query.limit + 1, **filters)
     rows, has_more = await first_page(pages, query.limit, lambda row: len(row.body))
     cursor = rows[-1].seq if rows else before if newest_first else query.after
-    return EventPage(as_events(rows), cursor, has_more)
+    return EventPage(as_events(rows), cursor, has_more, await later_outcomes(log, rows) if is_search else UNSET)
 
 
 @routes.read("/events/{seq}")

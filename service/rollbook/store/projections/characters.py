@@ -1,4 +1,4 @@
-"""Each character's current sheet."""
+"""Each character's sheet, for those who query the database themselves. `rollbook rebuild` catches it up."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -27,4 +27,4 @@ def _rows(action: SealedAction) -> Iterator[_Character]:
         yield _Character(each.id, each.name, each.owner, each.secret, each.retired, each.created, sheet, gone)
 
 
-CHARACTERS = Projection("characters", _Character, key=("id",), version=1, rows=_rows)
+CHARACTERS = Projection("characters", _Character, key=("id",), version=1, rows=_rows, is_deferred=True)

@@ -1,6 +1,6 @@
 """Which actions follow from which: by naming one as their `cause`, or by acting on its roll (`of`)."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
 from rollbook.game.rewinds.timeline import acts_on
@@ -27,6 +27,12 @@ def _rows(action: SealedAction) -> Iterator[_Link]:
 
 
 LINKS = Projection("links", _Link, key=("target", "action", "link"), version=1, rows=_rows)
+
+
+async def acting_on(sql: Sql, session_id: str, rolls: Collection[int]) -> list[int]:
+    """The actions that act on any of these rolls, or once did."""
+    query = "SELECT action FROM links WHERE session_id = $1 AND target = ANY ($2) AND link = 'of'"
+    return [row["action"] for row in await sql.fetch(query, session_id, list(rolls))]
 
 
 async def following(sql: Sql, session_id: str, first: int, last: int) -> list[tuple[int, Literal["cause", "of"]]]:

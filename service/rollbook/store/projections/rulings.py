@@ -23,8 +23,8 @@ def _rows(action: SealedAction) -> Iterator[_Ruling]:
 RULINGS = Projection("rulings", _Ruling, key=("action",), version=1, rows=_rows, needs_rulebook=False)
 
 
-async def spans(sql: Sql, session_id: str, *, after: int, head: int, limit: int) -> list[range]:
-    """The `seq`s of each."""
+async def spans(sql: Sql, session_id: str, *, after: int, head: int, limit: int | None) -> list[range]:
+    """The `seq`s of each rewind that begins in this range."""
     query = """
         SELECT action, last_seq FROM rulings WHERE session_id = $1 AND action > $2 AND action <= $3
         ORDER BY action LIMIT $4

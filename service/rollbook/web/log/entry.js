@@ -17,7 +17,7 @@ const MOST_EFFECTS = 5;
 const MOST_DICE = 8;
 
 /** @param {Table} table @param {Logged} logged @param {boolean} isDisputed */
-export function entry(table, { events, isCut }, isDisputed) {
+export function entry(table, { events, isCut, laterOutcome }, isDisputed) {
   const [first, ...effects] = worthTelling(events);
   const { action, status } = first;
   const family = first.data.type.split(".")[0];
@@ -35,6 +35,7 @@ export function entry(table, { events, isCut }, isDisputed) {
     byline(table, first, isDisputed, [marks(table, first), source]),
     h("p.line.abridged", textOf(first)),
     effectList(table, first, effects, isCut),
+    laterOutcome && status !== "void" && h("p.now", `Then #${laterOutcome.action}: ${laterOutcome.text}`),
     first.command?.note && h("p.remark.abridged", h("q", first.command.note)),
     table.mayPlay && first.roll && status !== "void" && nextSteps(table, action),
   );

@@ -6,7 +6,8 @@ import { last } from "../lists.js";
 
 /**
  * An action's events from its first. One that has very many, as a ruling may, `isCut` after the opening ones.
- * @typedef {{ number: number, events: Api.Event[], isCut: boolean }} Logged
+ * A search leaves out the actions around it, so it gives the `laterOutcome` of a roll that luck has changed.
+ * @typedef {{ number: number, events: Api.Event[], isCut: boolean, laterOutcome?: Api.LaterOutcome }} Logged
  */
 
 const PAGE = 100;
@@ -37,7 +38,9 @@ export async function readActions(api, filter, { after = 0, before, enough }) {
     for (const openings of await Promise.all([...nearby].map((some) => readOpenings(api, some)))) {
       for (const [number, events] of openings) if (events.length > 0) found.set(number, events);
     }
-    actions.push(...[...found].reverse().map(logged));
+    for (const action of [...found].reverse().map(logged)) {
+      actions.push({ ...action, laterOutcome: page.later_outcomes?.find((each) => each.of === action.number) });
+    }
     before = numbers[0];
     hasMore = page.has_more && before > after + 1;
   }

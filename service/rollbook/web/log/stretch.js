@@ -47,8 +47,8 @@ export async function withOlder(table, stretch) {
 export async function caughtUp(table, stretch) {
   const { filter, before } = stretch;
   const now = moment(table);
-  // A ruling or a reveal may change any line, and which ones fit the filter.
-  if (now.revisedAt !== stretch.revisedAt) {
+  // A ruling or a reveal may change any line, and which ones fit the filter. Luck or a new name may change a search.
+  if (now.revisedAt !== stretch.revisedAt || (filter.q && now.head !== stretch.head)) {
     return readStretch(table, filter, before, Math.max(stretch.actions.length, FEWEST_ACTIONS));
   }
   if (now.head === stretch.head) return stretch;

@@ -3,7 +3,7 @@
 import { field } from "../forms/form.js";
 import { last } from "../lists.js";
 import { openDialog } from "../ui/dialog.js";
-import { arrange, blankOption, button, fill, h, option, timeOf, whenChanged } from "../ui/dom.js";
+import { arrange, blankOption, button, eventTime, fill, h, option, whenChanged } from "../ui/dom.js";
 import { live } from "../ui/live.js";
 import { inOurWords, number, signed } from "../ui/words.js";
 import { numberName, pathsIn } from "./numbers.js";
@@ -114,7 +114,7 @@ function ledgerOf(table, character) {
 }
 
 /** @param {Table} table @param {Api.LedgerEntry} change */
-function changeRow(table, { action, at, before, after, text, hidden }) {
+function changeRow(table, { action, at, happened_at, before, after, text, hidden }) {
   const amount =
     before === null || after === null
       ? [h("b", after === null ? "Gone" : number(after)), after !== null && h("small", "to begin")]
@@ -123,7 +123,7 @@ function changeRow(table, { action, at, before, after, text, hidden }) {
     "li",
     h(
       "div",
-      h("p.byline", hidden ? h("span", `#${action}`) : actionLink(table, action), timeOf(at)),
+      h("p.byline", hidden ? h("span", `#${action}`) : actionLink(table, action), eventTime({ at, happened_at })),
       h(hidden ? "p.hint" : "p.abridged", inOurWords(text)),
     ),
     h("div.difference", amount),

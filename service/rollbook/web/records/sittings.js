@@ -68,15 +68,17 @@ const isWorthListing = (table, { id, start, end }) =>
 /** @param {Table} table @param {Recap} recap */
 function recapCard(
   table,
-  { sitting, first_at, last_at, members, isOpen, characters, rolls, rulings, disputes, hidden },
+  { sitting, first_at, last_at, members, isOpen, characters, rolls, dice, rulings, disputes, hidden, dated_by_sender },
 ) {
   const counts = {
     Rolls: rolls,
+    Dice: dice,
     Disputes: disputes,
     Rulings: rulings,
     ...(!table.isGm && { "Hidden events": hidden }),
   };
   const times = [first_at, last_at].map(Date.parse);
+  const mark = dated_by_sender ? " (sender's times)" : "";
   return h(
     "li",
     h(
@@ -85,7 +87,7 @@ function recapCard(
       h(
         "div",
         h("div.spread", h("h3", `Sitting ${sitting}`), isOpen && tag("In play", "good")),
-        h("p.hint", `${CALENDAR.formatRange(times[0], times[1])}, with ${listed(members)}`),
+        h("p.hint", `${CALENDAR.formatRange(times[0], times[1])}${mark}, with ${listed(members)}`),
       ),
       h(
         "dl.counts",
