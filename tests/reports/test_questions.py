@@ -253,7 +253,6 @@ def test_events_are_found_by_the_present_names_of_those_whom_the_caller_knows(gm
     gm.create("bo", secret=True, shows="nothing")
     test = gm.ada.play("tests", character="ken", attribute="life", difficulty=9)
     bos = gm.post("/rolls", notation="d6", character="bo")
-    gm.post("/reveals", target=bos["action"])
     time_passes(gm)
     gm.patch("/characters/ken", name="Sir Zed")
     gm.patch(f"/members/{gm.ada.id}", name="Émilie")
