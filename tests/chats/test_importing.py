@@ -50,6 +50,8 @@ def test_a_world_becomes_a_session_that_verifies(server, tmp_path):
         ("Ada", 2, "public", "Ilse rolls: 1d20 (6) = 6"),
     ]
     assert (gm.get()["name"], rolls(gm)[0]["happened_at"]) == ("The Barrow", "2020-09-13T12:26:40.000Z")
+    days = [(each["first_at"][:10], each["last_at"][:10]) for each in gm.get("/sittings")["items"]]
+    assert days == [("2020-09-13", "2020-09-13"), ("2020-09-14", "2020-09-14")]
 
     ada = member(gm, "Ada")
     assert totals(ada) == [20, 3, 3, 6]
@@ -124,12 +126,12 @@ def test_users_beyond_the_limit_share_a_member_whose_whispers_are_for_the_gms(se
 
 
 @pytest.mark.long
-def test_monsters_near_the_limit_are_retired_and_brought_back_for_their_rolls(server):
-    count = limits.CHARACTERS - 80
+def test_monsters_beyond_the_limit_are_retired_and_brought_back_for_their_rolls(server):
+    count = limits.CHARACTERS + 20
     messages = [message(f"m{n}", d20(1), by="mira", actor=f"rat{n % count}", hours=n / 100) for n in range(count + 1)]
     reply = answer(upload(server, messages), 201)
     gm = seat_of(server, reply["token"])
-    assert (reply["report"]["characters"], reply["report"]["retired"]) == (count, 20)
+    assert (reply["report"]["characters"], reply["report"]["retired"]) == (count, 120)
     assert [each["character"] for each in rolls(gm)] == [f"rat{n % count}" for n in range(count + 1)]
     assert [gm.get(f"/characters/{id_}")["retired"] for id_ in ("rat0", "rat1")] == [False, True]
     gm.create("ken")
