@@ -4,7 +4,7 @@ import asyncio
 from binascii import hexlify
 from collections.abc import AsyncIterator, Collection, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import groupby, starmap
 from operator import attrgetter, itemgetter
 from typing import TypeVar
 
@@ -34,6 +34,9 @@ T = TypeVar("T")
 EVENTS_PER_SLICE = 16  # that are folded between looks at the clock
 
 _BODY = itemgetter("body")
+_WITHOUT_BYTES = itemgetter(slice(-1))  # the last column of a page is its size so far
+_PROOF = b'{"digest":"%b","next":"%b","hash":"%b"}'
+_SERVED = b'%b,"proof":' + _PROOF + b',"status":"%b"%b}'
 
 
 class LogChanged(Unavailable):
@@ -65,17 +68,14 @@ class EventRow(Struct, frozen=True, gc=False):
 
     @property
     def proof(self) -> bytes:
-        return b'{"digest":"%b","next":"%b","hash":"%b"}' % (
-            hexlify(self.digest),
-            hexlify(self.next),
-            hexlify(self.hash),
-        )
+        return _PROOF % (hexlify(self.digest), hexlify(self.next), hexlify(self.hash))
 
     @property
     def json(self) -> bytes:
         """The event as it is served: the hashed bytes themselves, and then the fields that are not hashed."""
         rewound = b',"rewound_by":%d' % self.rewound_by if self.rewound_by else b""
-        return b'%b,"proof":%b,"status":"%b"%b}' % (self.body[:-1], self.proof, self.status.encode(), rewound)
+        proof = (hexlify(self.digest), hexlify(self.next), hexlify(self.hash))
+        return _SERVED % (self.body[:-1], *proof, self.status.encode(), rewound)
 
 
 def rows_of(action: SealedAction) -> list[EventRow]:
@@ -113,7 +113,7 @@ _BODIES = "FROM events WHERE session_id = $1 AND seq > $2 AND seq < $3"
 
 
 def _rows(page: list[Record]) -> list[EventRow]:
-    return [EventRow(*record[:-1]) for record in page]
+    return list(starmap(EventRow, map(_WITHOUT_BYTES, page)))
 
 
 async def _folded_in_slices(state: State, events: Sequence[Happening]) -> State:
@@ -124,7 +124,7 @@ async def _folded_in_slices(state: State, events: Sequence[Happening]) -> State:
     return state
 
 
-class _Held:
+class _MemoryLimit:
     """Counts the bytes of events that one piece of work keeps in memory."""
 
     def __init__(self) -> None:
@@ -190,7 +190,7 @@ class Log(Struct, frozen=True):
         return range(starts.get(sitting, self.head + 1), starts.get(sitting + 1, self.head + 1))
 
     async def among(self, seqs: Sequence[int], audiences: Sequence[str] | None = None) -> list[EventRow]:
-        wanted, rows, held = sorted({seq for seq in seqs if seq <= self.head}), [], _Held()
+        wanted, rows, held = sorted({seq for seq in seqs if seq <= self.head}), [], _MemoryLimit()
         while some := wanted[:PAGE_EVENTS]:
             page = await self._select({"seqs": some, "audiences": audiences}, some[0] - 1, some[-1] + 1)
             held.add(list(map(_BODY, page)))
@@ -208,7 +208,7 @@ class Log(Struct, frozen=True):
         """All events of the action that `seq` is one of."""
         if not (found := await self.among([seq])):
             raise not_found(seq)
-        number, rows, held = found[0].action, [], _Held()
+        number, rows, held = found[0].action, [], _MemoryLimit()
         async for page in self.pages(number - 1, expected=8):
             held.add([row.body for row in page])
             rows += [row for row in page if row.action == number]
@@ -309,7 +309,7 @@ class Log(Struct, frozen=True):
                 yield actions
 
     async def entries_back(self, expected: int) -> AsyncIterator[list[Entry]]:
-        held = _Held()
+        held = _MemoryLimit()
         async for page in self.bodies(0, self.head, newest_first=True, expected=expected):
             held.add(page)
             yield list(map(self.vocabulary.entry, page))
