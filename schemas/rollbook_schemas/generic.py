@@ -6,15 +6,14 @@ from msgspec import UNSET, Meta, UnsetType
 
 from rollbook_schemas.base import Input, Value
 from rollbook_schemas.commands import Command, CreateCharacter, FormulaDialect, Notation, TakesTotal
-from rollbook_schemas.fields import USUAL, CharacterId, Name, about
-from rollbook_schemas.hints import edits, only_if, refers_to, shown_as
+from rollbook_schemas.fields import USUAL, CharacterId, Key, Name, OpenRollNumber, about
+from rollbook_schemas.games import LARGEST, MOST_INPUTS, MOST_TARGETS, GameSource, InputValue, Number
+from rollbook_schemas.hints import TALLY, edits, moved_by, only_if, refers_to, shown_as
 from rollbook_schemas.notation import RolledTerm
-from rollbook_schemas.play import BaseSheet, EventData, Modifier
+from rollbook_schemas.play import BaseSheet, EventData, KeptRoll, Modifier, NamedValue, RoleDie
 
-LARGEST = 1_000_000_000
-MOST_OF_A_KIND = 200  # stats, tracks, conditions or skills on one sheet
+MOST_OF_A_KIND = 200  # stats, tracks, conditions, skills or saved moves on one sheet
 
-Number = Annotated[int, Meta(ge=-LARGEST, le=LARGEST)]
 Points = Annotated[int, Meta(ge=0, le=LARGEST)]
 TrackName = Annotated[Name, Meta(examples=["hp"], extra_json_schema={"x-refers-to": "sheet.tracks"})]
 _SOME = Meta(max_length=MOST_OF_A_KIND)
@@ -32,6 +31,17 @@ class Skill(Input):
 
     name: Annotated[Name, Meta(examples=["Stealth"])]
     price: Points = 0
+
+
+Inputs = Annotated[dict[Key, InputValue], Meta(max_length=MOST_INPUTS, description="Whole numbers, texts and formulas")]
+
+
+class SavedMove(Input):
+    """One of the game's moves with its inputs, under a name of its own, such as `Longsword` for `attack`."""
+
+    name: Annotated[Name, Meta(examples=["Longsword"])]
+    move: Annotated[Name, Meta(examples=["attack"]), refers_to("options.game.moves")]
+    inputs: Inputs = {}  # noqa: RUF012 (msgspec copies empty defaults)
 
 
 class TrackSetting(Input):
@@ -53,6 +63,7 @@ class Band(Input):
 Stats = Annotated[tuple[Stat, ...], _SOME]
 Tracks = Annotated[tuple[TrackSetting, ...], _SOME]
 Names = Annotated[tuple[Name, ...], _SOME]
+SavedMoves = Annotated[tuple[SavedMove, ...], _SOME]
 Bands = Annotated[tuple[Band, ...], Meta(max_length=20)]
 
 
@@ -68,6 +79,7 @@ class Options(Input):
     health: Annotated[Name, about("The track that is the token bar")] = "hp"
     tracks: Annotated[Tracks, about("The tracks that every new character has")] = ()
     bands: Annotated[Bands, about("For checks that give neither `against` nor `bands`")] = ()
+    game: GameSource | UnsetType | None = UNSET
 
     def __post_init__(self) -> None:
         _require_ladder(self.bands)
@@ -86,6 +98,14 @@ class Track(Value, omit_defaults=True):
     max: int | None = None
 
 
+class OpenRoll(KeptRoll):
+    """A character's latest move, while another may follow it up. `values` are its inputs, totals and outcome."""
+
+    move: str
+    targets: tuple[str, ...]
+    values: tuple[NamedValue, ...]
+
+
 class Sheet(BaseSheet, tag="generic"):
     """A character of any game."""
 
@@ -93,10 +113,23 @@ class Sheet(BaseSheet, tag="generic"):
     tracks: Annotated[tuple[Track, ...], shown_as("bars")]
     conditions: Annotated[tuple[str, ...], shown_as("tags")]
     skills: tuple[Skill, ...]
+    moves: tuple[SavedMove, ...] | UnsetType = UNSET
+    open_roll: OpenRoll | UnsetType = UNSET
 
 
-class Table(Value):
-    """A generic game shares no state between characters."""
+class Combatant(KeptRoll):
+    """A character's place in the order of turns."""
+
+    character: str
+    initiative: int
+    is_up: bool
+
+
+class Table(Value, omit_defaults=True):
+    """The order of turns, while there is one."""
+
+    round: Annotated[int, TALLY, moved_by("generic.next_turn", "generic.end_battle")] = 0
+    order: Annotated[tuple[Combatant, ...], shown_as("order")] = ()
 
 
 class Create(CreateCharacter, tag="generic.create_character"):
@@ -104,6 +137,25 @@ class Create(CreateCharacter, tag="generic.create_character"):
 
     stats: Annotated[Stats, USUAL] = ()
     tracks: Annotated[Tracks, USUAL] = ()
+    moves: Annotated[SavedMoves, only_if({"options.game": True})] = ()
+
+
+class Move(Command, tag="generic.move"):
+    """Plays one of the game's moves, or one that the character has saved: its roll, outcome and effects."""
+
+    character: CharacterId
+    move: Annotated[Name, Meta(examples=["attack"]), refers_to("options.game.moves")]
+    targets: Annotated[tuple[CharacterId, ...], Meta(max_length=MOST_TARGETS), USUAL] = ()
+    inputs: Inputs = {}  # noqa: RUF012
+    of: OpenRollNumber | None = None
+
+
+class NextTurn(Command, tag="generic.next_turn"):
+    """Gives the turn to the next in the order who is neither dead nor retired."""
+
+
+class EndBattle(Command, tag="generic.end_battle"):
+    """Ends the order of turns."""
 
 
 class Check(Command, tag="generic.check"):
@@ -150,6 +202,10 @@ class Harm(TakesTotal):
 class Wound(Harm, tag="generic.wound"):
     """Lowers a track, as far as its `min`, by an `amount`, a `notation` or the `total_of` an earlier roll."""
 
+    kind: (
+        Annotated[Name, about("The kind of damage, for the game's conditions"), only_if({"options.game": True})] | None
+    ) = None
+
 
 class Heal(Harm, tag="generic.heal"):
     """Raises a track, as far as its `max`, by an `amount`, a `notation` or the `total_of` an earlier roll."""
@@ -181,13 +237,14 @@ class BuySkill(Command, tag="generic.buy_skill"):
 
 
 class ChangeSheet(Command, tag="generic.change_sheet"):
-    """Adds, changes or removes stats, tracks and skills from now on, as on gaining a level."""
+    """Adds, changes or removes stats, tracks, skills and saved moves from now on, as on gaining a level."""
 
     character: CharacterId
     stats: Annotated[Stats, USUAL, edits("sheet.stats", removing="remove")] = ()
     tracks: Annotated[Tracks, edits("sheet.tracks", removing="remove")] = ()
     skills: Annotated[tuple[Skill, ...], _SOME, edits("sheet.skills", removing="remove")] = ()
-    remove: Annotated[Names, about("Takes away whatever stat, track or skill has each of these names")] = ()
+    remove: Annotated[Names, about("Takes away whatever stat, track, skill or saved move has each of these names")] = ()
+    moves: Annotated[SavedMoves, edits("sheet.moves", removing="remove"), only_if({"options.game": True})] = ()
 
 
 class CheckRolled(EventData, tag="generic.check_rolled", omit_defaults=True):
@@ -220,9 +277,12 @@ class Harmed(EventData, omit_defaults=True, kw_only=True):
 
 
 class Wounded(Harmed, tag="generic.wounded"):
-    """Of `amount`, the track went down by `taken`, and the rest was `lost` below its `min`."""
+    """Of `amount`, its `buffer` took `buffered`, the track went down by `taken`, and the rest was `lost`."""
 
     taken: int
+    kind: str | None = None
+    buffer: str | None = None
+    buffered: int = 0
 
 
 class Healed(Harmed, tag="generic.healed"):
@@ -262,3 +322,64 @@ class SheetChanged(EventData, tag="generic.sheet_changed"):
     stats: tuple[Stat, ...]
     tracks: tuple[TrackSetting, ...]
     skills: tuple[Skill, ...]
+    moves: tuple[SavedMove, ...] | UnsetType = UNSET
+
+
+class MoveRoll(Value, omit_defaults=True):
+    """One roll of a move. `natural` is what its main formula came to, before the `modifiers`."""
+
+    name: str
+    natural: int
+    total: int
+    terms: tuple[RolledTerm, ...] = ()
+    modifiers: tuple[Modifier, ...] = ()
+
+
+class Judged(EventData, omit_defaults=True, kw_only=True):
+    """One character's rolls in a move, and what they came to. `modifiers` are those of the first."""
+
+    rolls: tuple[MoveRoll, ...]
+    modifiers: tuple[Modifier, ...] = ()
+    total: int | None = None
+    against: int | None = None
+    outcome: str | None = None
+
+
+class MoveTold(Judged, tag="generic.move_told", kw_only=True):
+    """What may be told of a move whose first event is hidden, since it holds a secret character's dice."""
+
+    move: str
+    label: Annotated[str, about("The name of the saved move")] | None = None
+    targets: tuple[str, ...] = ()
+    of: int | None = None
+
+
+class MoveMade(MoveTold, tag="generic.move_made", kw_only=True):
+    """A move, with all its dice. It has `values` if another move may follow it up."""
+
+    dice_by_role: tuple[RoleDie, ...]
+    values: tuple[NamedValue, ...] | None = None
+
+
+class TargetRolled(Judged, tag="generic.target_rolled"):
+    """A target's own roll in a move, such as a save."""
+
+
+class OrderJoined(EventData, tag="generic.order_joined"):
+    """A character took a place in the order of turns, with this initiative."""
+
+    total: int
+
+
+class RoundBegan(EventData, tag="generic.round_began"):
+    """The order of turns begins again from its top."""
+
+
+class TurnBegan(EventData, tag="generic.turn_began"):
+    """It is the turn of this character, who has this initiative."""
+
+    total: int
+
+
+class BattleEnded(EventData, tag="generic.battle_ended"):
+    """There is no order of turns any more."""

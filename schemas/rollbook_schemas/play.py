@@ -24,6 +24,25 @@ class Modifier(Value):
     value: int
 
 
+class NamedValue(Value):
+    """A number or a text under a name, such as a derived stat."""
+
+    name: str
+    value: int | str
+
+
+class RoleDie(Value, omit_defaults=True):
+    """A die of a move: the `ordinal`th with these `sides` in its `role`, which is `test`, `bonus`, `damage` or `save:`
+    and a target's id. A `spare` one comes from the action's nonce, and is in no `roll`."""
+
+    role: str
+    sides: int
+    ordinal: int
+    face: int
+    spare: bool = False
+    unused: bool = False
+
+
 class KeptRoll(Value):
     """A roll that a sheet or a table remembers. It is shown only to those who may see the roll itself."""
 

@@ -63,6 +63,9 @@ class OfferView(Value):
         Annotated[bool, Meta(description="Its fields are how things stand, to be changed before it is sent")]
         | UnsetType
     ) = UNSET
+    most_targets: Annotated[int, Meta(description="How many `targets` it takes, where it needs some")] | UnsetType = (
+        UNSET
+    )
 
 
 class OfferList(Value):

@@ -31,6 +31,10 @@ _Also = Annotated[tuple[Seq, ...], Meta(max_length=100, description="`void` only
 _Changes = Annotated[dict[str, Any], Meta(description="`amend` only: the fields to replace; null takes one away")]
 _NewDice = Annotated[bool, Meta(description="`amend` only: keeps the dice that still fit, and rolls the rest")]
 _Inserted = Annotated[dict[str, Any], Meta(description="`insert` only: a game action's `type` and fields")]
+_Part = Annotated[
+    str,
+    Meta(max_length=80, description="`reroll` of a move only: `test`, `bonus`, `damage`, `save`, or `save:` and an id"),
+]
 _Place = Annotated[Place, about("`insert` only: on which side of its `target` it goes; by default before")]
 
 
@@ -45,6 +49,7 @@ class RewindEdit(Input):
     command: _Inserted | None = None
     place: _Place | None = None
     faces: Faces | None = None
+    part: _Part | None = None
 
 
 class Rewind(Command, tag="rewind.rule"):
@@ -64,6 +69,7 @@ class Rewind(Command, tag="rewind.rule"):
         tuple[Seq, ...],
         Meta(max_length=100, description="Open disputes that it answers without changing their actions"),
     ] = ()
+    part: _Part | None = None
 
 
 class PreviewRewind(Rewind, tag="rewind.preview"):

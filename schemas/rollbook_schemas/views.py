@@ -22,7 +22,7 @@ from rollbook_schemas.fields import (
     about,
 )
 from rollbook_schemas.notation import Dialect
-from rollbook_schemas.play import Health, HealthStatus, Modifier
+from rollbook_schemas.play import Health, HealthStatus, Modifier, NamedValue
 from rollbook_schemas.rewinds import Mode, Version
 from rollbook_schemas.statistics import Chance, D20Statistics, FairnessTest, Finding, PooledStatistics, RollsNeeded
 
@@ -56,6 +56,9 @@ class CharacterView(Value):
     external_id: str | UnsetType = UNSET
     shows: Shows | UnsetType = UNSET
     health_status: Annotated[HealthStatus, about("Of a secret character who `shows` rolls")] | UnsetType = UNSET
+    derived: Annotated[tuple[NamedValue, ...], about("Stats that the game works out from the sheet")] | UnsetType = (
+        UNSET
+    )
 
 
 class CharacterList(Value):

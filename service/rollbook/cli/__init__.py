@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from rollbook.cli import archives, chats, demo, operating, serving
+from rollbook.cli import archives, chats, demo, games, operating, serving
 from rollbook.errors import Refusal, SetupError
 from rollbook.logs import configure_logs
 
@@ -15,7 +15,14 @@ def cli() -> None:
     """Rollbook: a roll log that a table can trust. Begin with `rollbook serve`."""
 
 
-for _command in (*serving.COMMANDS, *demo.COMMANDS, *archives.COMMANDS, *chats.COMMANDS, *operating.COMMANDS):
+for _command in (
+    *serving.COMMANDS,
+    *demo.COMMANDS,
+    *archives.COMMANDS,
+    *games.COMMANDS,
+    *chats.COMMANDS,
+    *operating.COMMANDS,
+):
     cli.add_command(_command)
 
 

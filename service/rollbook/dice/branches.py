@@ -1,16 +1,21 @@
 """Goes through every way in which dice can fall, by running whatever rolls them once for each."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
+from itertools import combinations_with_replacement
 
-from rollbook.dice.drawn import DrawnDice
-from rollbook.dice.expression import Expression
+from rollbook.dice.drawn import DrawnDice, GivenFaces
+from rollbook.dice.expression import DiceTerm, Expression
 from rollbook.dice.formula import WholeTotals
+from rollbook.dice.modifiers import Select
 from rollbook.dice.odds import NoShortCut, weights_of
 from rollbook.dice.tray import Exact
 
 MOST_BRANCHES = 10_000
+MOST_STEPS = 300_000
 
 
 class TooManyBranches(Exception):
@@ -36,6 +41,22 @@ class Branch(DrawnDice, WholeTotals):
         self.chance /= sides
         return 1 + self._fork(sides)
 
+    def pool_for(self, expression: Expression) -> GivenFaces | None:
+        """Faces for a plain pool such as `6d6kh1`, in one of the ways that differ by more than their order."""
+        if not isinstance(expression, DiceTerm) or not all(isinstance(each, Select) for each in expression.modifiers):
+            return None
+        count, sides = expression.count, len(expression.die.scores)
+        way = self._fork(math.comb(count + sides - 1, count))
+        faces = _pools(count, sides)[way]
+        orders = math.factorial(count) // math.prod(map(math.factorial, Counter(faces).values()))
+        self.chance *= Fraction(orders, sides**count)
+        return GivenFaces(faces)
+
+    def require_cheap(self, work: int) -> None:
+        """Gives up if every way would take this many of a move's steps, and that is too much in all."""
+        if work * math.prod(self.forks) > MOST_STEPS:
+            raise TooManyBranches
+
     def value_of(self, expression: Expression) -> Exact | None:
         if expression not in self._known:
             self._known[expression] = _chances(expression)
@@ -44,6 +65,11 @@ class Branch(DrawnDice, WholeTotals):
         value, chance = chances[self._fork(len(chances))]
         self.chance *= chance
         return value
+
+
+@lru_cache(maxsize=8)
+def _pools(count: int, sides: int) -> list[tuple[int, ...]]:
+    return list(combinations_with_replacement(range(1, sides + 1), count))
 
 
 def _chances(expression: Expression) -> list[tuple[Exact, Fraction]] | None:

@@ -33,6 +33,10 @@ class GivenFaces(DrawnDice):
         super().__init__("table")
         self._faces = faces
 
+    @property
+    def left_over(self) -> Sequence[int]:
+        return self._faces[len(self.fallen) :]
+
     def draw(self, sides: int) -> int:
         place = len(self.fallen)
         if place == len(self._faces):

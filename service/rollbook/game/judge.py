@@ -154,6 +154,9 @@ class Judgement:
     def caller_sees(self, roll: KeptRoll) -> bool:
         return roll.audience in (PUBLIC, self._actor) or not self._is_by_player
 
+    def caller_sees_sheet(self, character: AnyCharacter) -> bool:
+        return not (character.secret and self._is_by_player)
+
     def caller_knows_health(self, character: AnyCharacter) -> bool:
         return not character.hides_rolls or character.id == self._own_character or not self._is_by_player
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from rollbook.dice.roles import DiceByRole
 from rollbook.errors import Code, Refusal, did_you_mean
 from rollbook.game.context import CommandContext, Decided
 from rollbook.game.declarations import Declaration
@@ -48,6 +49,8 @@ def judgement_for(context: CommandContext[Command], audience: str) -> Judgement:
 def play(context: CommandContext[Command]) -> list[Line] | list[Decided]:
     """Decides a game action."""
     judgement = judgement_for(context, context.audience)
+    if vocabulary_of(context.state.system).actions[tag_of(context.command)].has_spare_dice:
+        context.dice = DiceByRole(context.dice, context.nonce)
     try:
         judgement.judge(context.command, context.dice)
     except HiddenRefusal as refusal:

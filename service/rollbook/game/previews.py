@@ -184,10 +184,10 @@ def _if_it_would_work(asking: CommandContext[Command], offer: Offer) -> Iterator
     said = {
         each.encode_name
         for each in msgspec.structs.fields(offer.command)
-        if getattr(offer.command, each.name) != each.default
+        if getattr(offer.command, each.name) not in (each.default, {})
     }
     fields = msgspec.json.decode(msgspec.json.encode(offer.command))
     command = {name: value for name, value in fields.items() if name == "type" or name in said - {*offer.needs}}
     route = (declaration.route or "").removeprefix("POST ")
-    placing = (offer.about or UNSET, offer.brief or UNSET, offer.draft or UNSET)
+    placing = (offer.about or UNSET, offer.brief or UNSET, offer.draft or UNSET, offer.most_targets or UNSET)
     yield OfferView(offer.label, command, route, list(offer.needs), *placing)

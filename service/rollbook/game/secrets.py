@@ -163,6 +163,7 @@ class Viewer(Struct, frozen=True):
             external_id=character.external_id or UNSET,
             shows=character.shows if character.secret else UNSET,
             health_status=health.status if character.shows == "rolls" else UNSET,
+            derived=state.rulebook.derived(character.sheet, state.options) or UNSET,
         )
 
     def changes(self, before: State, after: State, also: Collection[str | None] = ()) -> list[CharacterChange]:

@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from rollbook.dice.drawn import AsTheyFell, DrawnDice
 from rollbook.errors import MALFORMED, Refusal
@@ -13,14 +14,14 @@ from rollbook.game.rewinds.dice import KeptThenFresh, dice_by_action
 from rollbook.game.rewinds.edits import Edit, same_data
 from rollbook.game.rewinds.replay import Replay, Verdict
 from rollbook.game.rewinds.revisions import text_of
-from rollbook.game.rewinds.timeline import Played, Timeline, VersionOf, first_version
+from rollbook.game.rewinds.timeline import Played, Timeline, VersionOf, dice_by_role, first_version
 from rollbook.game.state import State
 from rollbook.game.steps import Steps, at_once
 from rollbook.proof.replay import actions
 from rollbook.proof.sealed import SealedAction
 from rollbook.proof.verifier import Verifier
-from rollbook_schemas.events import Entry, Roll
-from rollbook_schemas.rewinds import ActionRevised, Line, Ruled
+from rollbook_schemas.events import Die, Entry, Roll
+from rollbook_schemas.rewinds import ActionRevised, Line, Ruled, Version
 
 
 def disagreements(verifier: Verifier) -> Iterator[tuple[int, str]]:
@@ -126,13 +127,29 @@ def _stray_dice(ruled: Ruled, rewind: list[Entry], timeline: Timeline) -> str | 
         played, now = timeline.played[revised.target], revised.after.roll
         had = [played.original.roll, *(version.roll for _, version in played.replaced)]
         share, mode = shares.get(played.action), modes.get(played.action)
-        if not revised.after.events or not (share or mode == "amend"):
+        if revised.after.events and dice_by_role(revised.after):
+            holds = _has_only_fallen_dice(
+                revised.after, [played.original, *(each for _, each in played.replaced)], share
+            )
+        elif not revised.after.events or not (share or mode == "amend"):
             holds = now in had
         else:
             holds = now == (share or had[-1]) or (mode == "amend" and _is_renewal(now, had[-1], share))
-        if now and not holds:
+        if (now or dice_by_role(revised.after)) and not holds:
             return f"it gives action {played.action} dice that never fell"
     return None
+
+
+def _has_only_fallen_dice(move: Version, earlier: list[Version], share: Roll | None) -> bool:
+    """Whether each die of a move is spare, is the rewind's next new one, or had its role and face before."""
+    had = {replace(die, unused=False) for version in earlier for die in dice_by_role(version)}
+    fresh, fallen = list(share.dice if share else ()), [die for die in dice_by_role(move) if not die.spare]
+    for die in fallen:
+        if replace(die, unused=False) not in had:
+            if Die(die.sides, die.face) not in fresh:
+                return False
+            del fresh[: fresh.index(Die(die.sides, die.face)) + 1]
+    return [Die(die.sides, die.face) for die in fallen] == list(move.roll.dice if move.roll else ())
 
 
 def _is_renewal(roll: Roll | None, kept: Roll | None, fresh: Roll | None) -> bool:
@@ -154,6 +171,8 @@ def _instead(state: State, played: Played, timeline: Timeline, records: _Records
         return f"the rules fail on it: {error!r}"
     if isinstance(verdict, Refusal):
         return f"the rules refuse it: {verdict.detail}"
+    if verdict.roll != played.original.roll and dice_by_role(played.original):
+        return "its dice by role are not those that fell"
     if records.agree(played.action, played.original.events, verdict.lines):
         return None
     return f"the rules give: {'; '.join(line.text for line in verdict.lines)}"

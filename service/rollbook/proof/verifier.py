@@ -14,6 +14,7 @@ from rollbook.proof.chain import ChainLink, canonical, chained, commitment, gene
 from rollbook.proof.checkpoints import is_signed, is_view_signed
 from rollbook.proof.dice import NonceDice
 from rollbook.proof.lines import BadArchive, json_lines
+from rollbook.proof.spare_dice import SpareDice
 from rollbook.proof.standing import Mark, Standing
 from rollbook.proof.view import ViewDigest
 from rollbook_schemas.archive import Checkpoint, Header, ViewSeal
@@ -99,7 +100,7 @@ class Verifier:
             raise self._fault("the session's id is not 1 to 64 of the characters A-Z a-z 0-9 _ . -", None)
         self._hash, self._commitment = genesis(self.session), b""
         self._action: int | None = None
-        self._standing, self._view = Standing(), ViewDigest()
+        self._standing, self._view, self._spare_dice = Standing(), ViewDigest(), SpareDice()
 
     def links(self) -> Iterator[ChainLink | None]:
         """Each event as soon as it is checked, and None for one that is hidden."""
@@ -173,6 +174,10 @@ class Verifier:
             raise self._fault("its nonce is not the one that the event before it committed to", event.seq)
         if event.roll:
             self._check_dice(event, event.roll, nonce)
+        try:
+            self._spare_dice.note(event.seq, nonce, event.data)
+        except ValueError as error:
+            raise self._fault(str(error), event.seq) from None
         return body
 
     def _check_dice(self, event: _Event, roll: Roll, nonce: bytes) -> None:

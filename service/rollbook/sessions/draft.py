@@ -86,7 +86,7 @@ class Draft:
         dice = NonceDice(self.tip.nonce, fields) if faces is None else GivenFaces(faces)
         context = CommandContext(self.state, actor.member, self.tip.seq + 1, command, dice, timestamp, actor.via)
         context.fields, context.dice_for = fields, lambda nth, stored: NonceDice(nonces[nth], stored)
-        context.unguessable = _random_id
+        context.unguessable, context.nonce = _random_id, self.tip.nonce
 
         if repeat := await self._admit(pending, context):
             return repeat

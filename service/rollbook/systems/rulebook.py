@@ -12,7 +12,7 @@ from rollbook.errors import Code, Refusal
 from rollbook_schemas.commands import Command, CreateCharacter
 from rollbook_schemas.fields import Shows, Visibility
 from rollbook_schemas.notation import Dialect
-from rollbook_schemas.play import EventData, Health, KeptRoll, Modifier
+from rollbook_schemas.play import EventData, Health, KeptRoll, Modifier, NamedValue
 
 SheetT = TypeVar("SheetT")
 TableT = TypeVar("TableT")
@@ -125,6 +125,9 @@ class Scene(Protocol[SheetT, TableT_co, OptionsT_co]):
     def caller_sees(self, roll: KeptRoll) -> bool:
         """Whether the member who asked may see this roll."""
 
+    def caller_sees_sheet(self, character: Character[SheetT]) -> bool:
+        """Whether the member who asked may read this character's sheet."""
+
     def caller_knows_health(self, character: Character[SheetT]) -> bool:
         """Whether the rule may refuse for how this character fares. A secret opponent's state must not show so."""
 
@@ -167,6 +170,7 @@ class Action:
     faces_of: Callable[[Any], Sequence[int]] | None = None
     rolled_again: Callable[[Any, Any, Dice], Mapping[str, Any]] | None = None
     picks_from_sheets: Callable[[Any], Iterable[str]] | None = None
+    has_spare_dice: bool = False  # its rule takes `DiceByRole`, and its first event has `dice_by_role`
 
     @property
     def type(self) -> str:
@@ -186,6 +190,7 @@ class Offer(Struct, frozen=True):
     about: str | None = None  # the part of the sheet that it goes with: a field, or `field.name` for one of its items
     brief: str | None = None  # a label for beside that part; with none, a click on the part itself takes the offer
     draft: bool = False  # the command holds how things stand, for the caller to change
+    most_targets: int | None = None  # where it needs `targets`
 
 
 @dataclass(frozen=True)
@@ -208,6 +213,10 @@ def _any_options(_character: object, _old: object, _new: object) -> None:
 
 def _as_it_is(sheet: SheetT, _old: object, _new: object) -> SheetT:
     return sheet
+
+
+def _no_stats(_sheet: object, _options: object) -> tuple[NamedValue, ...]:
+    return ()
 
 
 def _never(_sheet: object) -> bool:
@@ -249,6 +258,9 @@ class Rulebook(Generic[SheetT, TableT, OptionsT]):
     # Whether no event for the whole table would change this sheet. Such events then pass a retired character by.
     is_at_rest: Callable[[SheetT], bool] = _never
     numbers: Callable[[SheetT, OptionsT], Sequence[Modifier]] = whole_numbers  # what a formula may read with `@name`
+    derived: Callable[[SheetT, OptionsT], tuple[NamedValue, ...]] = _no_stats  # for cards to show beside the sheet
+    # Takes the options that a GM has given, as JSON values, and gives them as they are to be validated and stored.
+    read_options: Callable[[dict[str, Any]], dict[str, Any]] = dict
 
     @property
     def identifier(self) -> str:

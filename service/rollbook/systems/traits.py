@@ -5,7 +5,7 @@ A struct has a trait by having its field, without inheriting from it: `isinstanc
 
 from abc import ABC
 
-from rollbook_schemas.play import Modifier
+from rollbook_schemas.play import Modifier, RoleDie
 
 
 class _Trait(ABC):  # noqa: B024 (a runtime Protocol would do, but its checks are not cached before Python 3.12)
@@ -42,3 +42,9 @@ class HasModifiers(_Trait):
     """An event that lists what was added to its dice, which its explanation shows."""
 
     modifiers: tuple[Modifier, ...]
+
+
+class HasDiceByRole(_Trait):
+    """A first event that lists its action's dice by role, so that each keeps its face through rewinds."""
+
+    dice_by_role: tuple[RoleDie, ...]

@@ -40,7 +40,7 @@ def rulebook_named(system: str) -> AnyRulebook:
 def create_session(context: CommandContext[CreateSession]) -> list[Line]:
     command, rulebook = context.command, context.state.rulebook
     # With the defaults written out, a later release's defaults can't change this session's game.
-    options = validated(command.options, rulebook.options, within="options")
+    options = validated(rulebook.read_options(command.options), rulebook.options, within="options")
     created = SessionCreated(command.name, rulebook.id, options, command.dialect, command.table_dice)
     return [context.line(created, f"opens {command.name}, with the rulebook {rulebook.name}"), joins(context.actor)]
 
@@ -88,7 +88,7 @@ def edit_session(context: CommandContext[EditSession]) -> list[Line]:
 
 def _merged_options(state: State, given: dict[str, Any]) -> Any:
     rulebook, old = state.rulebook, msgspec.to_builtins(state.options)
-    options = validated(old | given, rulebook.options, within="options")
+    options = validated(old | rulebook.read_options(given), rulebook.options, within="options")
     for name, value in msgspec.to_builtins(options).items():
         if value != old.get(name) and name not in rulebook.changeable_options:
             raise Refusal(f"{rulebook.name} can't change `{name}` once a session is open.", field=f"options.{name}")
@@ -99,7 +99,10 @@ def _merged_options(state: State, given: dict[str, Any]) -> Any:
 
 
 def _shown(option: object) -> str:
-    return msgspec.json.encode(option).decode()[:200]
+    """An option's value for the log. One that has a name, such as a game, is shown as that."""
+    if isinstance(option, dict) and "name" in option:
+        return str(option["name"])
+    return "none" if option is None else msgspec.json.encode(option).decode()[:200]
 
 
 @effect

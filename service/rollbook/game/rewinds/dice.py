@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from itertools import islice
 
 from rollbook.dice.drawn import DrawnDice
+from rollbook.dice.roles import DiceByRole, is_in_part
+from rollbook.game.rewinds.edits import Edit
+from rollbook.game.rewinds.timeline import Played, dice_by_role
 from rollbook_schemas.events import Die, Roll
 from rollbook_schemas.rewinds import Ruled
 
@@ -16,6 +19,15 @@ def dice_by_action(ruled: Ruled, roll: Roll) -> dict[int, Roll]:
         return {ruled.target: roll}
     dice = iter(roll.dice)
     return {each.target: Roll(roll.source, tuple(islice(dice, each.new_dice))) for each in ruled.edits if each.new_dice}
+
+
+def dice_for_move(played: Played, edit: Edit, fresh: DrawnDice | None) -> DiceByRole:
+    """The dice of an action that has spare ones. It keeps all that it had, but for those that a reroll replaces."""
+    kept, part = dice_by_role(edit.version), edit.new_dice.part if edit.new_dice else None
+    if edit.new_dice and not edit.new_command:
+        kept = tuple(die for die in kept if part and not is_in_part(die.role, part))
+    source = edit.version.roll.source if edit.version.roll else "server"
+    return DiceByRole(fresh, played.nonce, kept, source, part)
 
 
 class ExtremeFaces(DrawnDice):

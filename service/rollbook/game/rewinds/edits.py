@@ -18,6 +18,7 @@ class NewDice:
 
     faces: Sequence[int] | None  # as typed in; with None the server draws them
     keep: Roll | None = None  # dice that still serve wherever they fit
+    part: str | None = None  # of a move: the only dice to replace
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
+from rollbook.dice.roles import is_in_part
 from rollbook.errors import Code, Refusal
 from rollbook.game.context import CommandContext
 from rollbook.game.new_characters import Creation, new_character
@@ -13,7 +14,7 @@ from rollbook.game.past import History, PastAction, require_game_action
 from rollbook.game.permissions import require_table_dice
 from rollbook.game.play import parse_game_action
 from rollbook.game.rewinds.edits import Edit, Edits, NewDice, require_few_enough, same_version, struck
-from rollbook.game.rewinds.timeline import Played, Timeline, named_in
+from rollbook.game.rewinds.timeline import Played, Timeline, dice_by_role, named_in
 from rollbook.game.vocabulary import vocabulary_of
 from rollbook.validation import validated
 from rollbook_schemas.commands import Command, CopyCharacter, CreateCharacter
@@ -79,6 +80,8 @@ class Mode(ABC):
         """For a new command, which may hold dice of its own."""
         vocabulary = vocabulary_of(self.context.state.system)
         wish = NewDice(self.asked.faces, keep.roll if keep else None)
+        if keep and not wish.faces and vocabulary.actions[fields["type"]].has_spare_dice:
+            return None  # drawing would give a die another face than its spare one
         if faces_of := vocabulary.actions[fields["type"]].faces_of:
             if self.asked.faces:
                 raise Refusal(
@@ -121,22 +124,34 @@ class Back(Mode):
 
 class Reroll(Mode):
     verb = "rerolls action"
-    fields = ("faces",)
+    fields = ("faces", "part")
 
     def edits(self, timeline: Timeline) -> Edits:
-        played = timeline.played[self.target.number]
-        if not (roll := played.current.roll):
+        played, part = timeline.played[self.target.number], self.asked.part
+        used = [die for die in dice_by_role(played.current) if not die.unused]
+        faces = [die.face for die in used or (played.current.roll.dice if played.current.roll else ())]
+        if not faces:
             raise Refusal(
                 f"No dice fell in action {played.action}, so there is nothing to reroll.", Code.invalid_target
             )
-        if self.asked.faces == tuple(die.face for die in roll.dice):
+        if part is not None and not (faces := [die.face for die in used if is_in_part(die.role, part)]):
+            parts = ", ".join(dict.fromkeys(die.role for die in used)) or "none, since it is no move"
+            detail = f"Action {played.action} has no dice in the part '{part}'. Its parts are: {parts}."
+            raise Refusal(detail, Code.invalid_target, field="part")
+        if self.asked.faces == tuple(faces):
             raise Refusal(f"Those are the faces that action {played.action} has already.", Code.nothing_to_change)
         if self.asked.faces:
             require_table_dice(self.context.state, self.context.actor)
-        return {played: Edit(played.current, "The GM had it rolled again.", new_dice=NewDice(self.asked.faces))}
+        wish = NewDice(self.asked.faces, part=part)
+        return {played: Edit(played.current, "The GM had it rolled again.", new_dice=wish)}
+
+    def words(self) -> str:
+        return (
+            f"rerolls the {self.asked.part} dice of action {self.target.number}" if self.asked.part else super().words()
+        )
 
     def previewed_as(self) -> Mode:
-        void = Void(self.context, replace(self.asked, mode="void", faces=None))
+        void = Void(self.context, replace(self.asked, mode="void", faces=None, part=None))
         void.named, void.target = self.named, self.target
         return void
 
@@ -230,7 +245,7 @@ class Insert(Mode):
     def edits(self, timeline: Timeline) -> Edits:
         context, command = self.context, self._command
         asked = Version("standing", (), self._fields)
-        played = Played(context.action, 0, context.actor.id, struck(asked), struck(asked), is_being_inserted=True)
+        played = Played(context.action, 0, context.actor.id, None, struck(asked), struck(asked), is_being_inserted=True)
         if isinstance(command, Creation):
             coming = [
                 step.new_character for step in timeline.steps if isinstance(step, Played) and step.is_being_inserted

@@ -12,7 +12,7 @@ from rollbook.errors import Refusal
 from rollbook.game.evolve import fold
 from rollbook.game.judge import Judgement
 from rollbook.game.new_characters import created_in
-from rollbook.game.rewinds.dice import KeptThenFresh
+from rollbook.game.rewinds.dice import KeptThenFresh, dice_for_move
 from rollbook.game.rewinds.edits import Edit, Edits, Revision, require_few_enough, same_data, same_version, struck
 from rollbook.game.rewinds.timeline import (
     VOID,
@@ -158,13 +158,19 @@ class Replay:
             self._has_fresh_dice(played) or not same_version(version, played.original)
         ):
             version = replace(version, status="rejudged")
-        return Revision(played, version, edit.why, dropped=tuple(dice.dropped) if dice else ())
+        return Revision(
+            played, version, edit.why, dropped=tuple(dice.dropped) if isinstance(dice, KeptThenFresh) else ()
+        )
 
-    def _new_dice(self, played: Played, edit: Edit) -> KeptThenFresh | None:
+    def _new_dice(self, played: Played, edit: Edit) -> DrawnDice | None:
+        """The dice of an edit that wishes for new ones."""
         if not (wish := edit.new_dice):
             return None
-        self.fresh[played] = self._draw(played) if wish.faces is None else GivenFaces(wish.faces)
-        return KeptThenFresh(wish.keep, self.fresh[played])
+        fresh = self.fresh[played] = self._draw(played) if wish.faces is None else GivenFaces(wish.faces)
+        return dice_for_move(played, edit, fresh) if self._has_spare_dice(edit) else KeptThenFresh(wish.keep, fresh)
+
+    def _has_spare_dice(self, edit: Edit) -> bool:
+        return vocabulary_of(self.state.system).actions[edit.version.command["type"]].has_spare_dice
 
     def judge(
         self, state: State, played: Played, edit: Edit, version_of: VersionOf, dice: DrawnDice | None = None
@@ -186,6 +192,8 @@ class Replay:
                 return judgement
             if dice and not edit.new_command:
                 judgement.reroll(version.command, dice)
+            elif not dice and self._has_spare_dice(edit):
+                judgement.judge(command, dice_for_move(played, edit, None))
             else:
                 judgement.judge(command, dice or AsTheyFell(version.roll))
         except HiddenRefusal as refusal:

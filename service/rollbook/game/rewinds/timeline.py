@@ -17,7 +17,9 @@ from rollbook.game.steps import Steps
 from rollbook.game.totals import total_of
 from rollbook.game.vocabulary import vocabulary_of
 from rollbook.systems import ActsOnRoll, HasOutcome, HasTotal, Total
+from rollbook.systems.traits import HasDiceByRole
 from rollbook_schemas.events import ActionRefused, Entry, HealthChanged, Insertion, Revealed
+from rollbook_schemas.play import RoleDie
 from rollbook_schemas.rewinds import ActionRevised, InsertionRefused, Line, Ruled, Version
 
 _NOT_BY_RULES = (HealthChanged, InsertionRefused, ActionRefused)
@@ -32,6 +34,7 @@ class Played:
     action: int  # its number, which names it
     place: int  # its position in the timeline, which alone says what came before it
     actor: str
+    nonce: bytes | None  # which its spare dice come from; none while it is being inserted
     original: Version
     current: Version
     replaced: tuple[tuple[int, Version], ...] = ()  # each rewind that revised it, with the version that it found
@@ -89,6 +92,11 @@ def total_in(version: Version) -> int | None:
     return first.total if isinstance(first, HasTotal) else None
 
 
+def dice_by_role(version: Version) -> tuple[RoleDie, ...]:
+    first = version.events[0].data if version.events else None
+    return first.dice_by_role if isinstance(first, HasDiceByRole) else ()
+
+
 VersionOf = Callable[[Played], Version]
 
 
@@ -130,7 +138,7 @@ class Timeline:
 
     def _add_played(self, entries: Sequence[Entry]) -> None:
         first, version = entries[0], first_version(entries)
-        played = Played(first.seq, len(self.steps), first.actor, version, version)
+        played = Played(first.seq, len(self.steps), first.actor, bytes.fromhex(first.nonce), version, version)
         played.cause = self.played.get(first.command.get("cause"))
         played.new_character = created_in(version.events)
         for entry in entries:

@@ -1,59 +1,84 @@
 """Making a character, and changing what is on their sheet."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
 from rollbook.systems import Code, Dice, Fact, Refusal, did_you_mean
-from rollbook.systems.generic.sheets import GenericScene, changed
+from rollbook.systems.generic.conditions import conditions_changed
+from rollbook.systems.generic.moves.definitions import rules_of
+from rollbook.systems.generic.moves.inputs import find_move, read_inputs
+from rollbook.systems.generic.moves.playing import require_game
+from rollbook.systems.generic.sheets import GenericScene, changed, track_settings, with_what_a_game_gives
 from rollbook.systems.names import Named, find, folded, require_each_once
 from rollbook_schemas import generic
-from rollbook_schemas.generic import MOST_OF_A_KIND, Sheet, SheetChanged, Track
+from rollbook_schemas.generic import MOST_OF_A_KIND, SavedMove, Sheet, SheetChanged, Track, TrackSetting
 
 _BLANK = Sheet((), (), (), ())
 
 
 def create(scene: GenericScene, command: generic.Create, _: Dice) -> Iterator[Fact]:
     require_each_once((each.name for each in command.tracks), "tracks")
-    settings = {folded(each.name): each for each in scene.options.tracks}
-    for own in command.tracks:
-        name = folded(own.name)
-        given = {field: value for field, value in asdict(own).items() if value is not UNSET}
-        settings[name] = replace(settings[name], **given) if name in settings else own
-    change = SheetChanged((), command.stats, tuple(settings.values()), ())
-    if fault := _fault(sheet := _changed(_BLANK, change)):
+    rules = rules_of(scene.options)
+    settings: dict[str, TrackSetting] = {}
+    for setting in (*(track_settings(rules.game) if rules else ()), *scene.options.tracks, *command.tracks):
+        name = folded(setting.name)
+        settings[name] = _overridden(settings[name], setting) if name in settings else setting
+    change = SheetChanged((), command.stats, tuple(settings.values()), (), command.moves)
+    sheet = _changed(_BLANK, change)
+    if rules:
+        sheet = _changed(with_what_a_game_gives(replace(_BLANK, tracks=sheet.tracks), rules.game), change)
+        change = replace(change, tracks=command.tracks)  # the game's own would only lengthen the sentence
+    if fault := _fault(sheet):
         raise Refusal(f"{command.name} {fault}", Code.invalid_request)
+    _require_playable(scene, sheet, command.moves)
     parts = _in_words(sheet, change)
     yield scene.create(command, sheet, f"enters with {', '.join(parts)}" if parts else "enters")
 
 
+def _overridden(usual: TrackSetting, own: TrackSetting) -> TrackSetting:
+    """A track as the game or the session gives it, with the fields that a character gives in their place."""
+    return replace(usual, **{field: value for field, value in asdict(own).items() if value is not UNSET})
+
+
+def _require_playable(scene: GenericScene, sheet: Sheet, saved_moves: Sequence[SavedMove]) -> None:
+    for saved in saved_moves:
+        rules = require_game(scene)
+        try:
+            read_inputs(rules, find_move(rules, sheet, saved.name)[0], sheet, scene.dialect, saved.inputs)
+        except Refusal as refusal:
+            raise Refusal(f"'{saved.name}' can't be saved. {refusal.detail}", refusal.code, field="moves") from None
+
+
 def change_sheet(scene: GenericScene, command: generic.ChangeSheet, _: Dice) -> Iterator[Fact]:
     character = scene.character(command.character)
-    change, old = SheetChanged(command.remove, command.stats, command.tracks, command.skills), character.sheet
-    if not (change.removed or change.stats or change.tracks or change.skills):
-        raise Refusal("Give at least one of `stats`, `tracks`, `skills` and `remove`.", Code.invalid_request)
-    known = [each.name for each in chain[Named](old.stats, old.tracks, old.skills)]
+    change = SheetChanged(command.remove, command.stats, command.tracks, command.skills, command.moves or UNSET)
+    if not (change.removed or change.stats or change.tracks or change.skills or change.moves):
+        raise Refusal("Give at least one of `stats`, `tracks`, `skills`, `moves` and `remove`.", Code.invalid_request)
+    old = character.sheet
+    known = [each.name for each in chain[Named](old.stats, old.tracks, old.skills, old.moves or ())]
     for name in change.removed:
         if folded(name) not in map(folded, known):
             raise character.refusal(f"has no stat, track or skill '{name}'.{did_you_mean(name, known)}")
     if fault := _fault(sheet := _changed(old, change)):
         raise character.refusal(fault)
+    _require_playable(scene, sheet, command.moves)
     parts = [*(f"no {name}" for name in change.removed), *_in_words(sheet, change)]
     yield character.fact(change, f"now has {', '.join(parts)}")
 
 
 def _changed(sheet: Sheet, change: SheetChanged) -> Sheet:
-    for field in ("stats", "tracks", "skills"):
-        require_each_once((each.name for each in getattr(change, field)), field)
+    for field in ("stats", "tracks", "skills", "moves"):
+        require_each_once((each.name for each in getattr(change, field) or ()), field)
     return changed(sheet, change)
 
 
 def _fault(sheet: Sheet) -> str | None:
     """What would be wrong with this sheet, in words that follow its character's name."""
-    if max(map(len, (sheet.stats, sheet.tracks, sheet.skills))) > MOST_OF_A_KIND:
-        return f"can have at most {MOST_OF_A_KIND} each of stats, tracks and skills."
+    if max(map(len, (sheet.stats, sheet.tracks, sheet.skills, sheet.moves or ()))) > MOST_OF_A_KIND:
+        return f"can have at most {MOST_OF_A_KIND} each of stats, tracks, skills and saved moves."
     stats = {folded(each.name) for each in sheet.stats}
     for track in sheet.tracks:
         if folded(track.name) in stats:
@@ -66,7 +91,11 @@ def _fault(sheet: Sheet) -> str | None:
 def _in_words(sheet: Sheet, change: SheetChanged) -> list[str]:
     tracks = filter(None, (find(each.name, sheet.tracks) for each in change.tracks))
     stats = (f"{each.name} {each.value}" for each in change.stats)
-    return [*stats, *map(_track_in_words, tracks), *(each.name for each in change.skills)]
+    return [
+        *stats,
+        *map(_track_in_words, tracks),
+        *(each.name for each in chain[Named](change.skills, change.moves or ())),
+    ]
 
 
 def _track_in_words(track: Track) -> str:
@@ -85,5 +114,4 @@ def change_conditions(scene: GenericScene, command: generic.ChangeConditions, _:
     removed = tuple(has[folded(name)] for name in command.remove if folded(name) in has)
     if len(has) + len(added) - len(removed) > MOST_OF_A_KIND:
         raise character.refusal(f"can have at most {MOST_OF_A_KIND} conditions.", Code.limit_reached)
-    words = [f"is {how} {', '.join(names)}" for how, names in (("now", added), ("no longer", removed)) if names]
-    yield character.fact(generic.ConditionsChanged(added, removed), ", and ".join(words) or "has the same conditions")
+    yield conditions_changed(character, added, removed)

@@ -19,8 +19,8 @@ def check(scene: GenericScene, command: generic.Check, dice: Dice) -> Iterator[F
         judged = f", {outcome}" if outcome else ""
     else:
         outcome = "success" if (rolled.total <= against if command.under else rolled.total >= against) else "failure"
-        judged = f" against {against}{' or under' * command.under}, {outcome}"
-    total = f"{rolled.total}{' (rounded)' * rolled.rounded}"
+        judged = f" against {against}{' or under' if command.under else ''}, {outcome}"
+    total = f"{rolled.total}{' (rounded)' if rolled.rounded else ''}"
     result = (rolled.terms, rolled.total, rolled.exact)
     yield character.fact(
         generic.CheckRolled(command.notation, formula.text, modifiers, *result, label, against, command.under, outcome),

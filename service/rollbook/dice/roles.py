@@ -1,0 +1,99 @@
+"""Dice that are known by their role in a move, so that each keeps its face however the move is judged again."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rollbook.dice.drawn import DrawnDice
+from rollbook.dice.nonces import spare_face
+from rollbook.errors import Refusal
+from rollbook_schemas.events import DiceSource, Die, Roll
+from rollbook_schemas.play import RoleDie
+
+
+def is_in_part(role: str, part: str) -> bool:
+    """Whether a role is this part of a move. The part `save` takes in every target's, such as `save:ogre`."""
+    return part in (role, role.partition(":")[0])
+
+
+class DiceByRole(DrawnDice):
+    """Gives each die from the first of these that has it: the `kept` ones, the `fresh` ones, the nonce's spare ones.
+
+    With a `part`, only that part's dice may be fresh.
+    """
+
+    def __init__(
+        self,
+        fresh: DrawnDice | None,
+        nonce: bytes | None = None,
+        kept: Iterable[RoleDie] = (),
+        kept_source: DiceSource = "server",
+        part: str | None = None,
+    ) -> None:
+        super().__init__("server")
+        self.fresh, self._nonce, self._kept_source, self._part = fresh, nonce, kept_source, part
+        self._kept = {(die.role, die.sides, die.ordinal): die for die in kept}
+        self._has_kept_any = any(not die.spare for die in self._kept.values())
+        self._used: list[RoleDie] = []
+        self._counts: Counter[tuple[str, int]] = Counter()
+        self._is_forgiving = self._has_run_out = False
+
+    def forgive_faces(self) -> None:
+        """From here on, typed faces that are missing or don't fit give way to spare dice, and none are too many."""
+        self._is_forgiving = self._nonce is not None
+
+    def of(self, role: str) -> "_InRole":
+        return _InRole(self, role)
+
+    def draw(self, sides: int) -> int:
+        return self.draw_for("test", sides)
+
+    def draw_for(self, role: str, sides: int) -> int:
+        self._counts[role, sides] += 1
+        ordinal = self._counts[role, sides]
+        kept = self._kept.pop((role, sides, ordinal), None)
+        face = self._fresh_face(role, sides) if kept is None else None if kept.spare else kept.face
+        if face is None:
+            assert self._nonce is not None
+            self._used.append(RoleDie(role, sides, ordinal, spare_face(self._nonce, role, sides, ordinal), spare=True))
+        else:
+            self._used.append(RoleDie(role, sides, ordinal, face))
+        return self._used[-1].face
+
+    def _fresh_face(self, role: str, sides: int) -> int | None:
+        if not self.fresh or self._has_run_out or (self._part and not is_in_part(role, self._part)):
+            return None
+        try:
+            return self.fresh.roll(sides)
+        except Refusal:
+            if not self._is_forgiving:
+                raise
+        self._has_run_out = True
+        return None
+
+    @property
+    def used(self) -> list[RoleDie]:
+        return self._used
+
+    def record(self) -> tuple[RoleDie, ...]:
+        """The dice that were used, and then the kept ones that were not."""
+        return (*self._used, *(replace(die, unused=True) for die in self._kept.values() if not die.spare))
+
+    def finish(self) -> Roll | None:
+        if self.fresh and not self._is_forgiving:
+            self.fresh.finish()
+        sources = {self._kept_source} if self._has_kept_any else set()
+        if self.fresh and self.fresh.fallen:
+            sources.add(self.fresh.source)
+        dice = tuple(Die(die.sides, die.face) for die in self.record() if not die.spare)
+        return Roll("table" if "table" in sources else "server", dice) if dice else None
+
+
+class _InRole(NamedTuple):
+    dice: DiceByRole
+    role: str
+
+    def roll(self, sides: int) -> int:
+        return self.dice.draw_for(self.role, sides)

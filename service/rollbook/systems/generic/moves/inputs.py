@@ -1,0 +1,136 @@
+"""Finds the move that a command asks for, and reads its inputs from the character's own sheet. No die is drawn yet."""
+
+from collections.abc import Mapping
+from itertools import chain
+
+from rollbook.dice import Formula
+from rollbook.dice.drawn import GivenFaces
+from rollbook.dice.repeating import dice_in
+from rollbook.errors import Code, Refusal, did_you_mean
+from rollbook.systems.generic.moves.expressions import within_bounds
+from rollbook.systems.generic.moves.formulas import formula_with
+from rollbook.systems.generic.moves.rules import ReadyMove, Rules
+from rollbook.systems.generic.moves.scope import Fault
+from rollbook.systems.names import Named, find, folded
+from rollbook_schemas.games import InputRule
+from rollbook_schemas.generic import SavedMove, Sheet, Track
+from rollbook_schemas.notation import Dialect
+
+MOST_DICE_IN_AN_INPUT = 100
+MOST_TEXT_CHARACTERS = 200
+
+Inputs = Mapping[str, int | str]
+
+
+def find_move(rules: Rules, sheet: Sheet, name: str) -> tuple[ReadyMove, SavedMove | None]:
+    """The game's move of this name, or the one that the sheet's saved move of this name stands for."""
+    saved = find(name, sheet.moves or ())
+    if move := rules.moves.get(folded(saved.move if saved else name)):
+        return move, saved
+    known = [each.name for each in chain[Named](rules.game.moves, sheet.moves or ())]
+    name = saved.move if saved else name
+    detail = f"{rules.game.name} has no move '{name}'.{did_you_mean(name, known)} There are: {', '.join(known)}."
+    raise Refusal(detail, Code.invalid_request, field="move")
+
+
+def read_inputs(rules: Rules, move: ReadyMove, sheet: Sheet, dialect: Dialect | None, *given: Inputs) -> Inputs:
+    """Each of the move's inputs by its folded name. Later ones among those `given` replace earlier ones."""
+    declared, typed = {folded(each.name): each for each in move.rule.inputs}, {}
+    for name, value in (item for inputs in given for item in inputs.items()):
+        if folded(name) not in declared:
+            known = [each.name for each in move.rule.inputs]
+            fault = f"there is no such input.{did_you_mean(name, known)} It has: {', '.join(known) or 'none'}."
+            raise _refusal(move, name, fault)
+        typed[folded(name)] = value
+    values = {}
+    for name, rule in declared.items():
+        try:
+            values[name] = _value(rules, rule, typed.get(name), sheet, dialect)
+        except Fault as fault:
+            raise _refusal(move, rule.name, str(fault)) from None
+    return values
+
+
+def _refusal(move: ReadyMove, name: str, fault: str) -> Refusal:
+    field = f"inputs.{name}"
+    return Refusal(f"In the move '{move.rule.name}', `{field}`: {fault}", Code.invalid_request, field=field)
+
+
+def _value(rules: Rules, rule: InputRule, typed: int | str | None, sheet: Sheet, dialect: Dialect | None) -> int | str:
+    value = rule.default if typed is None or not str(typed).strip() else typed
+    if rule.type == "number":
+        return _number(rules, rule, value or 0, sheet, dialect)
+    text = " ".join(str("" if value is None else value).split())
+    if rule.type == "formula":
+        input_formula(rules, text or "0", sheet, dialect)
+        return text or "0"
+    if len(text) > MOST_TEXT_CHARACTERS:
+        raise Fault(f"it may have {MOST_TEXT_CHARACTERS} characters.")
+    allowed = {
+        "stat": [each.name for each in chain[Named](sheet.stats, rules.game.stats)],
+        "track": [each.name for each in sheet.tracks],
+    }.get(rule.type, rule.choices or None)
+    if allowed is None or (not text and rule.type != "stat"):
+        return text
+    for each in allowed:
+        if folded(each) == folded(text):
+            return each
+    raise Fault(
+        f"'{text}' is not one of {', '.join(dict.fromkeys(allowed)) or 'this sheet'}.{did_you_mean(text, allowed)}"
+    )
+
+
+def _number(rules: Rules, rule: InputRule, value: int | str, sheet: Sheet, dialect: Dialect | None) -> int:
+    if isinstance(value, str):
+        formula = input_formula(rules, value, sheet, dialect)
+        if dice_in(formula):
+            raise Fault("it is a number, so its formula can't have dice.")
+        try:
+            value = within_bounds(formula.roll(GivenFaces(())).total)
+        except Refusal as refusal:
+            raise Fault(refusal.detail) from None
+    if rule.min is not None and value < rule.min:
+        raise Fault(f"it is {value}, and must be at least {rule.min}.")
+    if rule.max is not None and value > rule.max:
+        raise Fault(f"it is {value}, and must be at most {rule.max}.")
+    return value
+
+
+def input_formula(rules: Rules, text: str, sheet: Sheet, dialect: Dialect | None) -> Formula:
+    """A formula that somebody typed, which can read this sheet and nothing else."""
+
+    def value_of(name: str) -> int:
+        if track := find(name, sheet.tracks):
+            return track.current
+        stats = rules.stats_of(sheet)
+        if folded(name) not in stats:
+            nearest = did_you_mean(name, [*stats, *(each.name for each in sheet.tracks)])
+            raise Fault(f"the character's own sheet has no stat or track '{name}'.{nearest}")
+        return stats[folded(name)]
+
+    try:
+        formula = formula_with(text, dialect, value_of)
+    except Refusal as refusal:
+        raise Fault(refusal.detail) from None
+    if formula.visibility != "public":
+        raise Fault("a formula can't hide a move. Send `visibility` for that.")
+    if dice_in(formula) > MOST_DICE_IN_AN_INPUT:
+        raise Fault(f"it may have {MOST_DICE_IN_AN_INPUT} dice.")
+    return formula
+
+
+def require_sound_inputs(rules: Rules) -> None:
+    """Refuses a game in which an input has fields that its type has no use for, or a default that it would refuse."""
+    new_sheet = Sheet((), tuple(Track(each.name, 1, 0) for each in rules.game.tracks), (), ())
+    for move in rules.game.moves:
+        for rule in move.inputs:
+            try:
+                if (rule.choices and rule.type != "text") or (
+                    rule.type != "number" and (rule.min, rule.max) != (None, None)
+                ):
+                    raise Fault('`choices` are for the type "text", and `min` and `max` for "number".')
+                if rule.type != "stat":
+                    _value(rules, rule, None, new_sheet, None)
+            except Fault as fault:
+                detail = f"In the move '{move.name}', the input `{rule.name}` or its `default`: {fault}"
+                raise Refusal(detail, Code.invalid_request, field="options.game") from None

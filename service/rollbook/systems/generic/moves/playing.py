@@ -1,0 +1,187 @@
+"""The rule for a move: all that can refuse it first, then its steps, and then the events that tell of them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rollbook.dice.branches import Branch
+from rollbook.dice.drawn import DrawnDice, GivenFaces
+from rollbook.dice.roles import DiceByRole
+from rollbook.systems import Character, Code, Fact, Refusal
+from rollbook.systems.generic import points, sheets
+from rollbook.systems.generic.moves.definitions import rules_of
+from rollbook.systems.generic.moves.inputs import find_move, read_inputs
+from rollbook.systems.generic.moves.rules import ReadyMove, Rules
+from rollbook.systems.generic.moves.scope import Variable
+from rollbook.systems.generic.moves.steps import Note, Part, Run
+from rollbook.systems.generic.sheets import GenericScene
+from rollbook.systems.names import find, folded
+from rollbook_schemas import generic
+from rollbook_schemas.generic import OpenRoll, Sheet
+from rollbook_schemas.play import NamedValue
+
+
+def require_game(scene: GenericScene) -> Rules:
+    if rules := rules_of(scene.options):
+        return rules
+    raise Refusal("This session has no game, and so no moves. A GM gives it one with the option `game`.")
+
+
+def make_move(scene: GenericScene, command: generic.Move, drawn: Any) -> Iterator[Fact]:
+    rules, mover = require_game(scene), scene.character(command.character)
+    move, saved = find_move(rules, mover.sheet, command.move)
+    inputs = read_inputs(rules, move, mover.sheet, scene.dialect, saved.inputs if saved else {}, command.inputs)
+    target_ids = _target_ids(move, command)
+    followed = _followed_roll(scene, move, mover, command)
+    # The dead may be targets, or a ruling that killed one sooner would strike the move for all the others too.
+    targets = [scene.character(id_, even_dead=True) for id_ in (followed.targets if followed else target_ids)]
+
+    run = Run(scene, rules, [mover, *targets])
+    secrets = frozenset([mover.id] if mover.secret else [])
+    inherited = {each.name: each.value for each in followed.values} if followed else {}
+    run.own.variables = {name: Variable(value, secrets) for name, value in (inherited | dict(inputs)).items()}
+    _require_and_pay(scene, move, run)
+
+    dice = drawn if isinstance(drawn, DiceByRole) else DiceByRole(drawn)
+    odds = drawn if isinstance(drawn, Branch) else None
+    for ready in move.steps[: move.deciding_steps] if odds else move.steps:
+        run.do(ready, dice, reads_faces=move.names.read_for_faces)
+    if odds:
+        odds.require_cheap(run.work)
+
+    yield from _movers_facts(run, rules, move, saved, followed, dice)
+    for target_id, part in run.of_target.items():
+        if part.notes:
+            yield _targets_fact(run.characters[target_id], part)
+    yield from run.effects
+
+
+def with_what_it_sets_off(scene: GenericScene, character: Character[Sheet], fact: Fact) -> Sequence[Fact]:
+    """A change to a track outside any move, and what the game's rules make of it."""
+    if not (rules := rules_of(scene.options)):
+        return [fact]
+    run = Run(scene, rules, [character])
+    run.apply(fact)
+    return run.effects
+
+
+def _target_ids(move: ReadyMove, command: generic.Move) -> Sequence[str]:
+    given, takes = command.targets, move.rule.targets
+    if takes == "none" and given:
+        fault = "it takes none"
+    elif takes == "one" and len(given) != 1:
+        fault = f"it takes one, and has {len(given)}"
+    elif len(set(given)) < len(given):
+        fault = "it names a character twice"
+    else:
+        return given or ([command.character] if takes == "any or self" else [])
+    raise Refusal(f"In the move '{move.rule.name}', `targets`: {fault}.", Code.invalid_request, field="targets")
+
+
+def _followed_roll(
+    scene: GenericScene, move: ReadyMove, mover: Character[Sheet], command: generic.Move
+) -> OpenRoll | None:
+    if not move.rule.follows:
+        if command.of:
+            raise Refusal(f"The move '{move.rule.name}' follows up no roll.", Code.invalid_request, field="of")
+        return None
+    if roll := mover.sheet.open_roll or None:
+        scene.act_on(roll, command.of)
+    if not roll or folded(roll.move) not in map(folded, move.rule.follows):
+        raise mover.refusal(
+            f"has not just made the move {' or '.join(move.rule.follows)}, which {move.rule.name} follows."
+        )
+    return roll
+
+
+def _require_and_pay(scene: GenericScene, move: ReadyMove, run: Run) -> None:
+    mover, scope = run.characters[run.mover], run.scope()
+    if not move.rule.while_down and sheets.health(mover.sheet, scene.options).status == "out":
+        raise mover.refusal(f"is down, and can't make the move '{move.rule.name}' until healed.")
+    for holds, otherwise in move.requires:
+        if not holds(scope):
+            raise mover.refusal(f"{otherwise.rstrip('.')}.")
+    for name, amount in [(scope.filled(name), cost(scope)) for name, cost in move.costs]:
+        if name and amount > 0:
+            mover = run.characters[run.mover]
+            if not (track := find(name, mover.sheet.tracks)):
+                raise mover.refusal(f"has no track '{name}' to pay from.")
+            run.apply(points.spent(mover, track, amount))
+
+
+def _movers_facts(
+    run: Run,
+    rules: Rules,
+    move: ReadyMove,
+    saved: generic.SavedMove | None,
+    followed: OpenRoll | None,
+    dice: DiceByRole,
+) -> Iterator[Fact]:
+    """The move's first event, which has all its dice. If those tell of a secret, an excerpt follows for the others."""
+    mover, own = run.characters[run.mover], run.own
+    total = own.variables.get("total")
+    told = run.told_by_dice | (total.secrets - {mover.id} if total else set())
+    common: dict[str, Any] = {
+        "move": move.rule.name,
+        "label": saved.name if saved else None,
+        "targets": tuple(run.targets),
+        "against": own.against,
+        "outcome": own.outcome,
+        "of": followed.action if followed else None,
+    }
+    untold = (NamedValue(name, each.value) for name, each in own.variables.items() if each.secrets <= {mover.id})
+    made = generic.MoveMade(
+        **common,
+        **_rolls_in(own.notes),
+        total=total.number if total else None,
+        dice_by_role=dice.record(),
+        values=tuple(untold) if folded(move.rule.name) in rules.followed else None,
+    )
+    opening = _opening(run, move, saved, has_own_targets=not followed)
+    involved = sorted(told | run.rolled_for - {mover.id})
+    words = _sentence(opening, own.notes) + _faces_not_used(dice.fresh)
+    yield mover.fact(made, words, involves=involved, tells_of_sheet=bool(told))
+
+    if not mover.hides_rolls and (told or any(run.characters[id_].hides_rolls for id_ in involved)):
+        notes = [note for note in own.notes if not note.secrets]
+        shown_total = made.total if total and total.secrets <= {mover.id} else None
+        words = _sentence(opening, notes)
+        if own.outcome and notes != own.notes:
+            words += f"{',' if notes else ':'} {own.outcome}"
+        yield mover.fact(generic.MoveTold(**common, **_rolls_in(notes), total=shown_total), words)
+
+
+def _targets_fact(target: Character[Sheet], part: Part) -> Fact:
+    total = part.variables.get("total")
+    rolled = generic.TargetRolled(
+        **_rolls_in(part.notes), total=total.number if total else None, against=part.against, outcome=part.outcome
+    )
+    first = part.notes[0].roll
+    words = _sentence(f"rolls the {first.name}" if first else "is judged", part.notes)
+    secrets = set().union(*(note.secrets for note in part.notes), total.secrets if total else ()) - {target.id}
+    return target.fact(rolled, words, involves=sorted(secrets))
+
+
+def _rolls_in(notes: Sequence[Note]) -> dict[str, Any]:
+    rolls = tuple(note.roll for note in notes if note.roll)
+    return {"rolls": rolls, "modifiers": rolls[0].modifiers if rolls else ()}
+
+
+def _opening(run: Run, move: ReadyMove, saved: generic.SavedMove | None, *, has_own_targets: bool) -> str:
+    """Such as `attacks Ogre with Longsword`."""
+    words = run.scope().filled(move.rule.says) if move.rule.says else f"uses {move.rule.name}"
+    names = ["themselves" if id_ == run.mover else run.characters[id_].name for id_ in run.targets]
+    if has_own_targets and move.rule.targets != "none":
+        words += f"{'' if move.rule.says else ' on'} {', '.join(names) or 'nobody'}"
+    return f"{words} with {saved.name}" if saved else words
+
+
+def _sentence(opening: str, notes: Sequence[Note]) -> str:
+    parts = [
+        f"{note.roll.name} {note.words}" if place and note.roll else note.words for place, note in enumerate(notes)
+    ]
+    return f"{opening}: {'; '.join(parts)}" if parts else opening
+
+
+def _faces_not_used(fresh: DrawnDice | None) -> str:
+    left = fresh.left_over if isinstance(fresh, GivenFaces) else ()
+    return f" (typed, and not used: {', '.join(map(str, left))})" if left else ""

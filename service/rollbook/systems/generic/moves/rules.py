@@ -1,0 +1,350 @@
+"""A game's definition, checked and made ready to play."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import chain
+
+from rollbook.dice import read
+from rollbook.errors import Code, Refusal, did_you_mean
+from rollbook.systems import Character
+from rollbook.systems.generic.moves.expressions import Compiled, compiled
+from rollbook.systems.generic.moves.scope import Fault, Kind, Names, Scope
+from rollbook.systems.names import Named, find, folded
+from rollbook_schemas import games
+from rollbook_schemas.games import MOST_STEPS, Game, Step
+from rollbook_schemas.generic import Sheet, Stat
+from rollbook_schemas.play import NamedValue
+
+_EXPRESSION_FIELDS = ("if_", "advantage", "dice_times", "be", "against", "amount", "halved", "by", "to", "at")
+_LONE_NAME = re.compile(r"\s*@(?:\{([^{}]*)\}|([\w.-]+))\s*")
+_DOTTED_NAME = re.compile(r"@(\w+(?:\.\w+)+)")
+_INPUT_KINDS: dict[str, Kind] = {"number": "number", "formula": "formula"}  # the other types are text
+_OF_A_TRIGGER: dict[str, Kind] = {"amount": "number", "before": "number", "beyond": "number", "outcome": "text"}
+
+
+@dataclass(frozen=True, slots=True)
+class FormulaSource:
+    """The `dice` or one `plus` of a roll: the name of a formula input, or else a formula and its names' readers."""
+
+    input: str | None
+    text: str = ""
+    readers: Mapping[str, Compiled] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        """What to call it as a modifier."""
+        return self.input or ", ".join(each.removeprefix("target.") for each in self.readers) or "modifier"
+
+
+@dataclass(frozen=True, slots=True)
+class ReadyStep:
+    """A step with its expressions, by the names of their fields."""
+
+    step: Step
+    expressions: Mapping[str, Compiled]
+    outcomes: Sequence[tuple[str, Compiled]] = ()
+    dice: Sequence[FormulaSource] = ()  # `dice`, and then each of `plus`
+
+
+@dataclass(frozen=True, slots=True)
+class ReadyMove:
+    rule: games.MoveRule
+    names: Names  # as its last step leaves them
+    requires: Sequence[tuple[Compiled, str]]
+    costs: Sequence[tuple[str, Compiled]]
+    steps: Sequence[ReadyStep]
+    deciding_steps: int  # those up to the last that can change the move's total or outcome
+
+
+@dataclass(frozen=True, slots=True)
+class ReadyCondition:
+    rule: games.ConditionRule
+    adds: FormulaSource | None
+    damage: Compiled | None
+
+
+class Rules:
+    """A game that has no fault. Making one raises a refusal that names the first."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self._on_sheets = [each.name for each in chain[Named](game.stats, game.tracks)]
+        self._require_sound_names()
+        self._derived = self._derived_stats()
+        self.conditions = [self._condition(each) for each in game.conditions]
+        self.triggers = {
+            (folded(track.name), when): self._trigger(track, when)
+            for track in game.tracks
+            for when in ("on_loss", "on_gain")
+        }
+        self.moves: dict[str, ReadyMove] = {}
+        for rule in game.moves:
+            self.moves[folded(rule.name)] = self._move(rule)
+        self.followed = {folded(name) for rule in game.moves for name in rule.follows}
+
+    def stats_of(self, sheet: Sheet) -> Mapping[str, int]:
+        """Each stat by its folded name: the sheet's own, and the game's default and derived ones."""
+        return _stats_of(self, sheet.stats)
+
+    def derived_of(self, sheet: Sheet) -> tuple[NamedValue, ...]:
+        """The game's derived stats, less those that the sheet sets itself."""
+        return _derived_of(self, sheet.stats)
+
+    def with_derived(self, stats: Iterable[Stat]) -> dict[str, int]:
+        own = {folded(each.name): each.value for each in stats}
+        values = {folded(each.name): each.default for each in self.game.stats} | own
+        nobody = {"": Character("", "", None, False, False, 0, Sheet((), (), (), ()))}
+        scope = Scope(lambda _sheet: values, nobody, "", None)
+        for name, work_out in self._derived:
+            if name not in own:
+                values[name] = work_out(scope)
+        return values
+
+    def _require_sound_names(self) -> None:
+        game = self.game
+        lists: dict[str, Sequence[Named]] = {
+            "moves": game.moves,
+            "conditions": game.conditions,
+            "procedures": game.procedures,
+            "stats": [*game.stats, *game.tracks],  # a formula could mean either
+        }
+        for name, items in lists.items():
+            with _at("the game", name):
+                _require_each_once(items)
+        with _at("the game", "health"):
+            if game.health:
+                self._require_track(game.health, Names(()))
+        for track in game.tracks:
+            with _at(f"the track '{track.name}'", "current"):
+                given = [each for each in (track.min or 0, track.current, track.max) if isinstance(each, int)]
+                if given != sorted(given):
+                    raise Fault("`min`, `current` and `max` must be in that order of size.")
+            with _at(f"the track '{track.name}'", "buffer"):
+                if track.buffer and self._require_track(track.buffer, Names(())) is track:
+                    raise Fault("a track can't be its own buffer.")
+
+    def _require_track(self, name: str, names: Names) -> games.TrackRule | None:
+        track = find(name, self.game.tracks)
+        if not (track or names.require_blanks(name)):
+            raise Fault(
+                f"the game has no track '{name}'.{did_you_mean(name, (each.name for each in self.game.tracks))}"
+            )
+        return track
+
+    def _derived_stats(self) -> list[tuple[str, Compiled]]:
+        readable, derived = [each.name for each in self.game.stats if each.derived is None], []
+        for stat in self.game.stats:
+            with _at(f"the stat '{stat.name}'", "beside"):
+                if stat.beside and (stat.derived is None or not find(stat.beside, self.game.stats)):
+                    raise Fault("it is for a derived stat, and names another of the game's stats.")
+            if stat.derived is not None:
+                with _at(f"the stat '{stat.name}'", "derived"):
+                    if stat.default:
+                        raise Fault("a stat has a `default` or is derived, not both.")
+                    derived.append((folded(stat.name), compiled(stat.derived, Names(readable, reads_conditions=False))))
+                readable.append(stat.name)
+        return derived
+
+    def _condition(self, rule: games.ConditionRule) -> ReadyCondition:
+        where = f"the condition '{rule.name}'"
+        with _at(where, "to"):
+            if bool(rule.to) != bool(rule.adds or rule.advantage):
+                raise Fault("it lists the tags of the rolls that `adds` or `advantage` bear on, so they go together.")
+        with _at(where, "adds"):
+            adds = _formula_source(rule.adds, Names(self._on_sheets)) if rule.adds else None
+        with _at(where, "damage"):
+            names = Names(self._on_sheets, variables={"damage": "number"})
+            damage = None if rule.damage is None else compiled(rule.damage, names)
+        return ReadyCondition(rule, adds, damage)
+
+    def _trigger(self, track: games.TrackRule, when: str) -> list[ReadyStep]:
+        names, where = Names(self._on_sheets, variables=dict(_OF_A_TRIGGER)), f"the track '{track.name}'"
+        for place, step in self._placed(getattr(track, when), where, when):
+            with _at(where, place):
+                if isinstance(step, games.RollStep | games.OutcomeStep | games.InitiativeStep):
+                    raise Fault("a track's steps can't roll, pick an outcome or give initiative. A move can.")
+        return self._steps(getattr(track, when), where, when, names, has_targets=False)
+
+    def _move(self, rule: games.MoveRule) -> ReadyMove:
+        where, names = f"the move '{rule.name}'", Names(self._on_sheets)
+        with _at(where, "follows"):
+            targets = self._inherit(rule, names)
+        with _at(where, "inputs"):
+            _require_each_once(rule.inputs)
+        for each in rule.inputs:
+            names.variables[folded(each.name)] = _INPUT_KINDS.get(each.type, "text")
+            names.choices[folded(each.name)] = list(each.choices)
+        with _at(where, "says"):
+            names.require_blanks(rule.says or "")
+        with _at(where, "beside_stats"):
+            if rule.beside_stats and not find(rule.beside_stats.input, rule.inputs):
+                raise Fault(f"the move has no input '{rule.beside_stats.input}'.")
+        # These can refuse the move, so they come before its targets can be read.
+        with _at(where, "requires"):
+            requires = [(compiled(each.that, names), each.otherwise) for each in rule.requires]
+        with _at(where, "costs"):
+            for cost in rule.costs:
+                self._require_track(cost.track, names)
+            costs = [(each.track, compiled(each.amount, names)) for each in rule.costs]
+        names.has_target = targets == "one"
+        steps = self._steps(rule.steps, where, "steps", names, has_targets=targets != "none")
+        return ReadyMove(rule, names, requires, costs, steps, _deciding_steps(steps))
+
+    def _inherit(self, rule: games.MoveRule, names: Names) -> str:
+        """Gives a follow-up the variables of the moves that it follows. The result is the `targets` that it has."""
+        followed = [name for name in rule.follows if folded(name) != folded(rule.name)]
+        if rule.follows and (not followed or rule.targets != "none"):
+            raise Fault("a follow-up follows at least one other move, and has that move's targets in place of its own.")
+        targets = set()
+        for name in followed:
+            if not (move := self.moves.get(folded(name))):
+                raise Fault(f"no move '{name}' comes before this one.{did_you_mean(name, self.moves)}")
+            names.variables |= {key: "number" if kind == "roll" else kind for key, kind in move.names.variables.items()}
+            names.choices["outcome"] = [*names.choices.get("outcome", ()), *move.names.choices.get("outcome", ())]
+            targets.add("one" if move.names.has_target else "none" if move.rule.targets == "none" else "any")
+        return rule.targets if not followed else targets.pop() if len(targets) == 1 else "any"
+
+    def _placed(self, steps: Sequence[Step], where: str, path: str) -> Iterator[tuple[str, Step]]:
+        """Each step with its place, and a procedure's steps in place of the step that runs it."""
+        for number, step in enumerate(steps):
+            place = f"{path}[{number}]"
+            if not isinstance(step, games.RunStep):
+                yield place, step
+                continue
+            with _at(where, f"{place}.procedure"):
+                if not (procedure := find(step.procedure, self.game.procedures)):
+                    nearest = did_you_mean(step.procedure, (each.name for each in self.game.procedures))
+                    raise Fault(f"the game has no procedure '{step.procedure}'.{nearest}")
+                is_nested = any(isinstance(each, games.RunStep) for each in procedure.steps)
+                if is_nested or step.if_ is not None or step.who != "self":
+                    raise Fault("a `run` step has no `if` or `who`, and a procedure can't run another.")
+            yield from ((f"{place}.procedure[{inner}]", each) for inner, each in enumerate(procedure.steps))
+
+    def _steps(
+        self, steps: Sequence[Step], where: str, path: str, names: Names, *, has_targets: bool
+    ) -> list[ReadyStep]:
+        placed = list(self._placed(steps, where, path))
+        with _at(where, path):
+            if len(placed) > MOST_STEPS:
+                raise Fault(f"with those of its procedures it has {len(placed)} steps, and may have {MOST_STEPS}.")
+        of_targets = Names(self._on_sheets)  # what the targets' own steps have named
+        ready = []
+        for place, step in placed:
+            readable = names
+            if step.who == "target":
+                with _at(where, f"{place}.who"):
+                    if not has_targets:
+                        raise Fault("there are no targets here. A move gets some with `targets`.")
+                variables, choices = names.variables | of_targets.variables, names.choices | of_targets.choices
+                readable = replace(names, has_target=True, variables=variables, choices=choices)
+            ready.append(self._step(step, where, place, readable))
+            _note_what_it_names(step, of_targets if step.who == "target" else names)
+        return ready
+
+    def _step(self, step: Step, where: str, place: str, names: Names) -> ReadyStep:
+        expressions, outcomes, dice = {}, [], []
+        for name in _EXPRESSION_FIELDS:
+            if (source := getattr(step, name, None)) is not None:
+                with _at(where, f"{place}.{name.rstrip('_')}"):
+                    expressions[name] = compiled(source, _with(names, "current", "max") if name == "to" else names)
+        for name in ("kind", "condition"):
+            with _at(where, f"{place}.{name}"):
+                names.require_blanks(getattr(step, name, None) or "")
+        with _at(where, f"{place}.track"):
+            track = getattr(step, "track", None)
+            if track and not (isinstance(step, games.SetStep) and track.endswith("*")):
+                self._require_track(track, names)
+            if not (track or self.game.health) and isinstance(step, games.WoundStep | games.HealStep):
+                raise Fault("the game has no `health`, so this step needs a track.")
+        if isinstance(step, games.RollStep | games.LetStep):
+            with _at(where, f"{place}.name"):
+                if folded(step.name) == "outcome" or names.variables.get(folded(step.name)) == "text":
+                    raise Fault(f"'{step.name}' is the name of a text already.")
+        if isinstance(step, games.RollStep):
+            for name, source in [("dice", step.dice), *(("plus", each) for each in step.plus)]:
+                with _at(where, f"{place}.{name}"):
+                    dice.append(_formula_source(source, names))
+        if isinstance(step, games.OutcomeStep):
+            readable = names if step.against is None else _with(names, "against")
+            for number, outcome in enumerate(step.outcomes):
+                with _at(where, f"{place}.outcomes[{number}].if"):
+                    if (outcome.if_ is None) != (number == len(step.outcomes) - 1):
+                        raise Fault("each outcome has an `if` but the last, which applies when no other does.")
+                    outcomes.append((outcome.name, compiled(1 if outcome.if_ is None else outcome.if_, readable)))
+        return ReadyStep(step, expressions, outcomes, dice)
+
+
+@lru_cache(maxsize=4096)
+def _stats_of(rules: Rules, stats: tuple[Stat, ...]) -> Mapping[str, int]:
+    return rules.with_derived(stats)
+
+
+@lru_cache(maxsize=4096)
+def _derived_of(rules: Rules, stats: tuple[Stat, ...]) -> tuple[NamedValue, ...]:
+    values, derived = _stats_of(rules, stats), (each for each in rules.game.stats if each.derived is not None)
+    return tuple(NamedValue(each.name, values[folded(each.name)]) for each in derived if not find(each.name, stats))
+
+
+@contextmanager
+def _at(where: str, field: str) -> Iterator[None]:
+    """Turns a fault into a refusal that says where it is."""
+    try:
+        yield
+    except Fault as fault:
+        raise Refusal(f"In {where}, `{field}`: {fault}", Code.invalid_request, field="options.game") from None
+
+
+def _require_each_once(items: Sequence[Named]) -> None:
+    names = [folded(each.name) for each in items]
+    for each in items:
+        if names.count(folded(each.name)) > 1:
+            raise Fault(f"'{each.name}' is named twice, and case does not count.")
+
+
+def _with(names: Names, *numbers: str) -> Names:
+    return replace(names, variables=names.variables | dict.fromkeys(numbers, "number"))
+
+
+def _note_what_it_names(step: Step, names: Names) -> None:
+    match step:
+        case games.RollStep():
+            names.variables |= {"total": "number", folded(step.name): "roll"}
+        case games.LetStep():
+            names.variables[folded(step.name)] = "number"
+        case games.OutcomeStep():
+            names.variables["outcome"] = "text"
+            outcomes = [*names.choices.get("outcome", ()), *(each.name for each in step.outcomes)]
+            names.choices["outcome"] = list(dict.fromkeys(outcomes))
+
+
+def _formula_source(text: str, names: Names) -> FormulaSource:
+    if (lone := _LONE_NAME.fullmatch(text)) and names.variables.get(
+        name := folded(lone[1] or lone[2] or "")
+    ) == "formula":
+        return FormulaSource(name)
+    text, readers = _DOTTED_NAME.sub(r"@{\1}", text), dict[str, Callable[[Scope], int]]()
+
+    def note(reference: str) -> int:
+        readers[reference] = names.number(reference)
+        return 2  # a number with which most formulas read
+
+    try:
+        formula = read(text, values=note)
+    except Refusal as refusal:
+        raise Fault(refusal.detail) from None
+    if formula.visibility != "public":
+        raise Fault("a definition's formula can't hide a roll. The move's `visibility` does that.")
+    return FormulaSource(None, text, readers)
+
+
+def _deciding_steps(steps: Sequence[ReadyStep]) -> int:
+    deciding, has_total = 0, False
+    for number, step in enumerate((each.step for each in steps), 1):
+        is_total = isinstance(step, games.LetStep | games.RollStep) and folded(step.name) == "total"
+        may_be_first_roll = isinstance(step, games.RollStep) and not has_total
+        if step.who == "self" and (is_total or may_be_first_roll or isinstance(step, games.OutcomeStep)):
+            deciding, has_total = number, has_total or (may_be_first_roll and step.if_ is None)
+    return deciding

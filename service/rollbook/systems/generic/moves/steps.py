@@ -1,0 +1,283 @@
+"""Does a move's steps, and those that its changes to tracks set off."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from rollbook.dice import Formula
+from rollbook.dice.limits import MAX_DICE
+from rollbook.dice.repeating import best_of_two, with_dice_repeated
+from rollbook.dice.roles import DiceByRole
+from rollbook.systems import Character, Code, Fact, Origin, Refusal
+from rollbook.systems.generic import points, sheets
+from rollbook.systems.generic.conditions import conditions_changed
+from rollbook.systems.generic.moves import rolling
+from rollbook.systems.generic.moves.formulas import formula_with
+from rollbook.systems.generic.moves.inputs import input_formula
+from rollbook.systems.generic.moves.rules import FormulaSource, ReadyStep, Rules
+from rollbook.systems.generic.moves.scope import Fault, Scope, Variable
+from rollbook.systems.generic.sheets import GenericScene
+from rollbook.systems.names import find, folded
+from rollbook_schemas import games, generic
+from rollbook_schemas.generic import MOST_OF_A_KIND, MoveRoll, Sheet, Track
+
+MOST_WORK = 3000  # in one action: each step counts 1 for each character and track, and each formula `_FORMULA_WORK`
+MOST_DICE_TIMES = 4
+_FORMULA_WORK = 5
+_NOWHERE = Origin(0, "public", None)
+
+
+@dataclass
+class Note:
+    """A roll, an outcome or both, as the log tells them."""
+
+    words: str
+    roll: MoveRoll | None
+    secrets: frozenset[str]  # the other characters whose secret sheets it tells of
+
+
+@dataclass
+class Part:
+    """What the mover, or one target, has rolled and named."""
+
+    variables: dict[str, Variable] = field(default_factory=dict)
+    notes: list[Note] = field(default_factory=list)
+    against: int | None = None
+    outcome: str | None = None
+
+
+class Run:
+    """One action's steps. It works on its own copy of the sheets, since the first event must hold all the dice."""
+
+    def __init__(self, scene: GenericScene, rules: Rules, characters: Sequence[Character[Sheet]]) -> None:
+        self._scene, self._rules = scene, rules
+        self.characters = {each.id: each for each in characters}
+        self.mover, self.targets = characters[0].id, [each.id for each in characters[1:]]
+        self.own, self.of_target = Part(), defaultdict[str, Part](Part)
+        self.effects: list[Fact] = []
+        self.told_by_dice: set[str] = set()  # the secret characters of whose sheets the first event would tell
+        self.rolled_for: set[str] = set()  # the targets for whom a step may roll
+        self.work = 0
+
+    def scope(self, target: str | None = None) -> Scope:
+        """What a step of the mover can read, or one of this target."""
+        variables = (self.of_target[target].variables, self.own.variables) if target else (self.own.variables,)
+        only_target = self.targets[0] if len(self.targets) == 1 else None
+        return Scope(self._rules.stats_of, self.characters, self.mover, target or only_target, *variables)
+
+    def do(self, ready: ReadyStep, dice: DiceByRole, *, reads_faces: set[str]) -> None:
+        """Does one of a move's steps, for the mover or for each target."""
+        step = ready.step
+        for target in self.targets if step.who == "target" else [None]:
+            scope, part = self.scope(target), self.of_target[target] if target else self.own
+            applies = self._applies(ready, scope)
+            if isinstance(step, games.RollStep):
+                self._roll(
+                    step, ready, scope, target, dice, applies=applies, for_faces=folded(step.name) in reads_faces
+                )
+            elif applies and isinstance(step, games.OutcomeStep):
+                self._pick_outcome(ready, scope, target)
+            elif applies:
+                self._effect(ready, scope, target or self.mover, part.variables, sets_off=True)
+            self._forgive_faces_after(scope, dice)
+            if not target and isinstance(step, games.LetStep):  # whether it was named tells of the `if` too
+                self._note_secrets(folded(step.name), scope)
+
+    def _note_secrets(self, name: str, scope: Scope) -> None:
+        if scope.secrets:
+            old = scope.peek(name)
+            self.own.variables[name] = old._replace(secrets=old.secrets | scope.secrets)
+
+    def _applies(self, ready: ReadyStep, scope: Scope) -> bool:
+        self._count_work(1)
+        return "if_" not in ready.expressions or bool(ready.expressions["if_"](scope))
+
+    def _count_work(self, work: int) -> None:
+        self.work += work
+        if self.work > MOST_WORK:
+            raise Refusal("This move has too many steps for so many targets. Give it fewer.", Code.limit_reached)
+
+    def _forgive_faces_after(self, scope: Scope, dice: DiceByRole) -> None:
+        """Once a secret bears on which dice are needed, refusing a player's `faces` would tell them of it."""
+        if scope.secrets and not all(self._scene.caller_sees_sheet(self.characters[id_]) for id_ in scope.secrets):
+            dice.forgive_faces()
+
+    # Rolls and outcomes
+
+    def _roll(
+        self,
+        step: games.RollStep,
+        ready: ReadyStep,
+        scope: Scope,
+        target: str | None,
+        dice: DiceByRole,
+        *,
+        applies: bool,
+        for_faces: bool,
+    ) -> None:
+        roller, part = target or self.mover, self.of_target[target] if target else self.own
+        if applies:
+            main, addends = self._formulas(step, ready, scope, is_targets=bool(target))
+            self._forgive_faces_after(scope, dice)
+            role = f"save:{target}" if target else step.role
+            result = rolling.roll(step.name, main, addends, dice, role, for_faces=for_faces)
+            if len(dice.used) > MAX_DICE:
+                raise Refusal(f"A move may roll {MAX_DICE:,} dice.", Code.limit_reached)
+            rolled = Variable(result.roll.total, frozenset(scope.secrets), result.roll.natural, result.faces)
+            if not any(note.roll for note in part.notes):
+                part.variables["total"] = rolled
+            part.variables[folded(step.name)] = rolled
+            part.notes.append(
+                Note(_as_shown(result.words, scope, target), result.roll, frozenset(scope.secrets - {roller}))
+            )
+        self.told_by_dice |= scope.secrets - {roller, self.mover}
+        self.rolled_for.update([target] if target else [])
+
+    def _formulas(
+        self, step: games.RollStep, ready: ReadyStep, scope: Scope, *, is_targets: bool
+    ) -> tuple[Formula, list[rolling.Addend]]:
+        """A roll's main formula and its addends, with what the roller's conditions do to them."""
+        main, *plus = (self._formula(each, scope) for each in ready.dice)
+        addends = [
+            rolling.Addend(formula, scope.filled(source.name))
+            for formula, source in zip(plus, ready.dice[1:], strict=True)
+        ]
+        edges = [ready.expressions["advantage"](scope)] if "advantage" in ready.expressions else []
+        has = set(map(folded, scope.sheet(of_target=is_targets).conditions))
+        for condition in self._rules.conditions if step.tag and has else ():
+            if folded(condition.rule.name) in has and folded(step.tag or "") in map(folded, condition.rule.to):
+                edges.append(condition.rule.advantage)
+                if condition.adds:
+                    formula = self._formula(condition.adds, scope.of_target() if is_targets else scope)
+                    addends.append(rolling.Addend(formula, condition.rule.name, is_condition=True))
+        has_advantage, has_disadvantage = max(edges, default=0) > 0, min(edges, default=0) < 0
+        if has_advantage != has_disadvantage:
+            main = best_of_two(main, highest=has_advantage)
+        times = min(ready.expressions["dice_times"](scope), MOST_DICE_TIMES) if "dice_times" in ready.expressions else 1
+        if times > 1:
+            main = with_dice_repeated(main, times)
+            addends = [each._replace(formula=with_dice_repeated(each.formula, times)) for each in addends]
+        return main, addends
+
+    def _formula(self, source: FormulaSource, scope: Scope) -> Formula:
+        self._count_work(_FORMULA_WORK)
+        try:
+            if source.input:
+                text, sheet = str(scope.variable(source.input).value), scope.sheet(of_target=False)
+                return input_formula(self._rules, text, sheet, self._scene.dialect)
+            return formula_with(source.text, None, lambda name: source.readers[name](scope))
+        except (Fault, Refusal) as fault:
+            words = f"can't roll `{source.text or source.input}` with these numbers. {fault}"
+            secret = (self.characters[id_] for id_ in sorted(scope.secrets))
+            raise next(secret, self.characters[self.mover]).refusal(words) from None
+
+    def _pick_outcome(self, ready: ReadyStep, scope: Scope, target: str | None) -> None:
+        part, against = self.of_target[target] if target else self.own, {}
+        if "against" in ready.expressions:
+            against["against"] = Variable(ready.expressions["against"](scope))
+            part.against = None if scope.secrets else int(against["against"].value)
+        judging = scope.with_variables(against)
+        part.outcome = next(name for name, applies in ready.outcomes if applies(judging))
+        # The mover's outcome is told to whoever sees the move, whatever secrets it rests on.
+        part.variables["outcome"] = Variable(part.outcome, frozenset(scope.secrets if target else ()))
+
+        total = part.variables.get("total")
+        if not part.notes:
+            part.notes.append(Note("", None, frozenset()))
+        last = part.notes[-1]
+        if total and not total.secrets - {target or self.mover} and (not last.roll or last.roll.total != total.value):
+            last.words += f", making {total.value}" if last.words else str(total.value)
+        if part.against is not None:
+            last.words += f" against {part.against}"
+        last.words += f", {part.outcome}" if last.words else part.outcome
+
+    # Effects
+
+    def _effect(
+        self, ready: ReadyStep, scope: Scope, character_id: str, variables: dict[str, Variable], *, sets_off: bool
+    ) -> None:
+        if isinstance(step := ready.step, games.LetStep):
+            variables[folded(step.name)] = Variable(ready.expressions["be"](scope), frozenset(scope.secrets))
+            return
+        for fact in self._facts(ready, scope, character_id):
+            self.apply(fact, sets_off=sets_off)
+
+    def _facts(self, ready: ReadyStep, scope: Scope, character_id: str) -> Iterator[Fact]:
+        character, options = self.characters[character_id], self._scene.options
+        sheet, values = character.sheet, ready.expressions
+        match step := ready.step:
+            case games.WoundStep() | games.HealStep():
+                track = find(scope.filled(step.track or options.health), sheet.tracks)
+                amount = values["amount"](scope)
+                if not track or amount <= 0 or sheets.is_dead(sheet, options):
+                    return
+                if isinstance(step, games.HealStep):
+                    yield points.healed(character, track, points.Points(amount), options)
+                else:
+                    halved, kind = "halved" in values and values["halved"](scope), scope.filled(step.kind or "")
+                    damage = points.Points(amount, bool(halved), kind or None)
+                    yield points.wounded(character, track, damage, options, self._rules)
+            case games.ChangeStep():
+                if (track := find(scope.filled(step.track), sheet.tracks)) and (by := values["by"](scope)):
+                    yield points.changed(character, track, by)
+            case games.SetStep():
+                for track in _tracks_named(scope.filled(step.track), sheet):
+                    self._count_work(1)
+                    most = track.current if track.max is None else track.max
+                    to = values["to"](scope.with_variables({"current": Variable(track.current), "max": Variable(most)}))
+                    if by := max(track.min - track.current, min(to - track.current, points.room_in(track))):
+                        yield points.changed(self.characters[character_id], track, by)
+            case games.AddStep():
+                name = " ".join(scope.filled(step.condition).split())
+                is_new = folded(name) not in map(folded, sheet.conditions)
+                if name and is_new and len(sheet.conditions) < MOST_OF_A_KIND:
+                    yield conditions_changed(character, added=(name,))
+            case games.RemoveStep():
+                for name in sheet.conditions:
+                    if folded(name) == folded(scope.filled(step.condition)):
+                        yield conditions_changed(character, removed=(name,))
+            case games.InitiativeStep():
+                at = values["at"](scope)
+                yield character.fact(generic.OrderJoined(at), f"joins the order of turns at {at}")
+
+    def apply(self, fact: Fact, *, sets_off: bool = True) -> None:
+        """Keeps an effect. One that moves a track sets off that track's steps, which set off no more."""
+        old = self.characters[fact.character or ""]
+        self.effects.append(fact)
+        self.characters[old.id] = replace(old, sheet=sheets.evolve(old.sheet, fact.data, _NOWHERE))
+        match event := fact.data:
+            case generic.Wounded():
+                by = -event.amount
+            case generic.Healed():
+                by = event.amount
+            case generic.TrackChanged():
+                by = event.by
+            case _:
+                return
+        steps = self._rules.triggers.get((folded(event.track), "on_loss" if by < 0 else "on_gain"))
+        if not (sets_off and by and steps and (track := find(event.track, old.sheet.tracks))):
+            return
+        given: dict[str, int | str] = {
+            "amount": abs(by),
+            "before": track.current,
+            "beyond": abs(event.lost),
+            "outcome": self.own.outcome or "",
+        }
+        variables = {name: Variable(value) for name, value in given.items()}
+        scope = Scope(self._rules.stats_of, self.characters, old.id, None, variables)
+        for ready in steps:
+            if self._applies(ready, scope):
+                self._effect(ready, scope, old.id, variables, sets_off=False)
+
+
+def _as_shown(words: str, scope: Scope, target: str | None) -> str:
+    """A roll's words, with its names as the log shows them. A target's own roll need not say whose they are."""
+    return scope.filled(words.replace(" target.", " ") if target else words)
+
+
+def _tracks_named(name: str, sheet: Sheet) -> list[Track]:
+    if name.endswith("*"):
+        return [each for each in sheet.tracks if folded(each.name).startswith(folded(name[:-1]))]
+    return [each for each in sheet.tracks if folded(each.name) == folded(name)]
