@@ -147,6 +147,18 @@ def generic_character(gm, ada):
     return ["613", "459", "437", "1054", "1076", "whisper"]
 
 
+def moves_against_a_monster(gm, ada):
+    gm.patch("", options={"game": "5e"})
+    stats = [{"name": "ac", "value": 613}, {"name": "dex save", "value": 731}]
+    ogre = gm.create("ogre", secret=True, stats=stats, tracks=[{"name": "hp", "max": 459}], owner=ada.id)
+    gm.play("condition-changes", character="ogre", add=["resists fire"])
+    ada.play("moves", character="ken", move="attack", targets=["ogre"], inputs={"damage": 22}, faces=[20])
+    ada.play("moves", character="ken", move="area", targets=["ogre", "bo"], inputs={"damage": 8, "kind": "fire"})
+    gm.play("moves", character="ogre", move="area", targets=["ken"], inputs={"dc": 857, "damage": 1})
+    gm.rewind("amend", ogre, changes={"stats": stats[:1]})
+    return ["613", "731", "459", "437", "857", "resists fire]"]
+
+
 def unmet_villain(gm, ada):
     gm.create("ogre", name="Grendel", secret=True, shows="nothing", life=459, owner=ada.id)
     gm.play("battles", characters=["ken", "ogre"], faces=[5, 7])
@@ -215,7 +227,7 @@ PLANTS = {
     | {"hidden_note": (hidden_note, GMS_AND_ADA)},
     "wym": plants(wym_move, wym_character, blind_reroll_of_an_open_move),
     "3d": plants(three_d_check, three_d_character, hidden_roll_on_the_table),
-    "generic": plants(generic_check, generic_character),
+    "generic": plants(generic_check, generic_character, moves_against_a_monster),
 }
 
 

@@ -13,11 +13,12 @@ SESSION = r"/v1/sessions/\{session\}"
 # Written out here rather than read from the document, so that the two are held against each other.
 WHO = {
     r"GET /(health|ready|metrics|v1/systems|v1/keys)": EVERYBODY,
-    r"POST /v1/(dice-checks|systems/jit/skill-quotes)": EVERYBODY,
+    r"POST /v1/(dice-checks|systems/(jit/skill-quotes|generic/game-checks))": EVERYBODY,
     r"POST /v1/joins": EVERYBODY,
     rf"(GET|POST) /v1/(sessions|archives|chat-imports)|DELETE {SESSION}": {"operator"},
     rf"GET {SESSION}(?!/invitations|/webhooks).*|POST {SESSION}/stream-tickets": MEMBERS,
-    rf"POST {SESSION}/(previews|rolls|reported-rolls|notes|generic/.*|disputes|\w+/characters)": PLAYERS,
+    rf"POST {SESSION}/(previews|rolls|reported-rolls|notes|disputes|\w+/characters)": PLAYERS,
+    rf"POST {SESSION}/generic/(?!turns|battle-ends|characters).*": PLAYERS,
     rf"PATCH {SESSION}/characters/.*": PLAYERS,
     rf"POST {SESSION}/(wtfm/checks|3d/(checks|rerolls)|wym/(moves|ability-uses|berserk-ends))": PLAYERS,
     rf"POST {SESSION}/jit/(tests|attacks|luck-spends|damage-rolls|skill-purchases|skill-uses)": PLAYERS,
@@ -26,6 +27,7 @@ WHO = {
     rf"POST {SESSION}/disputes/.*/dismissal": GM,  # or whoever opened it, which nobody has here
     rf"POST {SESSION}/((?!generic)\w+/(wounds|heals|corrections)|wtfm/armour-changes|wym/(mc-moves|rests|deaths))": GM,
     rf"POST {SESSION}/jit/([\w-]+-awards|battles|reinforcements|turns|battle-ends|days)": GM,
+    rf"POST {SESSION}/generic/(turns|battle-ends)": GM,
 }
 
 

@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from rollbook.cli import cli
 from rollbook.errors import Refusal
 from rollbook.game.rewinds.dice import ExtremeFaces
+from rollbook.proof.chain import canonical
 from rollbook.systems.generic.moves.definitions import check_game, read_game, shipped
 from rollbook_schemas.games import CheckGame
 from tests.moves.playing import Table
@@ -142,7 +143,9 @@ def test_no_change_to_a_game_does_worse_than_be_refused(seed):
             for rule in table.state.options.game.moves:
                 with suppress(Refusal):
                     dice = ExtremeFaces(highest=chance.random() < 0.5)
-                    played += bool(table.play("moves", character="jo", move=rule.name, drawing=dice))
+                    for line in table.play("moves", character="jo", move=rule.name, drawing=dice):
+                        assert msgspec.json.decode(canonical(line.data), type=type(line.data)) == line.data
+                    played += 1
     assert played > 20
 
 

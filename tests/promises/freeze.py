@@ -38,6 +38,10 @@ def jit(gm):
     gm.play("corrections", character="ken", set={"strength": 6}, reason="A typo.")
     gm.play("turns")
     gm.play("days")
+    sam = gm.invite("Sam")
+    sam.create("jo")
+    sam.play("tests", character="jo", attribute="life", difficulty=10, visibility="gm")
+    sam.play("damage-rolls", character="jo")
     gm.rewind("void", gm.play("battle-ends"))
     return gm.play("tests", character="ken", attribute="life", difficulty=10)
 
@@ -84,6 +88,14 @@ def generic(gm):
     gm.play("heals", character="ogre", notation="d4")
     gm.rewind("insert", award, command=free_roll(DOOMED), visibility="gm")
     rule(gm, several(edit("reroll", report), edit("insert", award, command=free_roll("d20"))))
+    gm.patch("", options={"game": "5e"})
+    gm.create("troll", secret=True, moves=[{"name": "Claw", "move": "attack", "inputs": {"damage": "1d4"}}])
+    gm.play("moves", character="ken", move="area", targets=["troll"], inputs={"damage": "1d4", "kind": "fire"})
+    miss = gm.play("moves", character="troll", move="Claw", targets=["ken"], faces=[9])
+    gm.rewind("amend", miss, changes={"inputs": {"bonus": 1}})
+    gm.play("moves", character="ken", move="initiative")
+    gm.play("turns")
+    gm.rewind("void", gm.play("battle-ends"))
     return gm.play("checks", character="ken", notation="d20 + @xp", against=12)
 
 

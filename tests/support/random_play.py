@@ -8,6 +8,7 @@ from msgspec import ValidationError, convert, inspect
 from rollbook.game.vocabulary import vocabulary_of
 from rollbook.systems.rulebook import tag_of
 from rollbook_schemas.commands import CopyCharacter, CreateCharacter, TakesTotal
+from rollbook_schemas.generic import Move
 from rollbook_schemas.reported import ReportRoll
 from tests.support.seats import BUILDS
 
@@ -36,10 +37,18 @@ _GENERIC_WORDS = {
     "notation": ["1d20 + @dex", "2d6 + @luck", "(@luck)d6", "1d8!"],
     "track": ["hp", "luck", "Luck"],
     "name": ["dex", "hp", "luck", "Axe"],
-    "add": ["prone", "dazed"],
+    "add": ["prone", "blessed", "resists fire"],
     "remove": ["Prone", "axe", "dex"],
 }
+_MOVES = {
+    "attack": {"bonus": [0, "@dex"], "damage": ["1d8", "2d4 + 1"], "kind": ["fire", ""], "advantage": [-1, 0, 1]},
+    "area": {"dc": [8, 14], "damage": ["1d6", "2d4"], "kind": ["fire"]},
+    "heal": {"amount": ["1d8", 4]},
+    "initiative": {},
+    "death save": {},
+}
 _NAMES_A_CHARACTER = ("character", "characters", "target", "targets", "against")
+_OF_GAMES = ("generic.move", "generic.next_turn", "generic.end_battle")
 _RARE = {"character-copies": 0.1, "corrections": 0.3, "reported-rolls": 0.7}
 _type_info = cache(inspect.type_info)
 
@@ -53,8 +62,11 @@ def random_command(random, state, of_type=None):
     elif random.random() < (0.02 if len(state.characters) >= 3 else 0.7):
         action = creation
     else:
-        others = [action for action in actions.values() if action is not creation]
-        action = random.choices(others, [_RARE.get(each.route, 1 if each.gm_only else 3) for each in others])[0]
+        has_game = getattr(getattr(state, "options", None), "game", None)
+        others = [
+            each for each in actions.values() if each is not creation and (has_game or each.type not in _OF_GAMES)
+        ]
+        action = random.choices(others, list(map(_weight, others)))[0]
 
     if action is creation:
         id_ = f"c{random.getrandbits(32):x}"
@@ -64,9 +76,23 @@ def random_command(random, state, of_type=None):
     elif action.command is CopyCharacter:
         id_ = f"c{random.getrandbits(32):x}"
         fields = {"id": id_, "name": id_.title(), "character": random.choice([*state.characters] or ["nobody"])}
+    elif action.command is Move:
+        fields = _move(random, list(state.characters) or ["nobody"])
     else:
         fields = _valid_fields(random, action.command, state)
     return action, {"type": tag_of(action.command)} | fields
+
+
+def _weight(action):
+    return 15 if action.command is Move else _RARE.get(action.route, 1 if action.gm_only else 3)
+
+
+def _move(random, characters):
+    """One of 5e's, which a session with no game refuses."""
+    name = random.choice([*_MOVES, "attack", "area"])
+    targets = random.sample(characters, min(len(characters), {"attack": 1, "area": 2, "heal": 1}.get(name, 0)))
+    inputs = {key: random.choice(values) for key, values in _MOVES[name].items()}
+    return {"character": random.choice(characters), "move": name, "targets": targets, "inputs": inputs}
 
 
 def _valid_fields(random, command, state):
@@ -83,7 +109,7 @@ def _valid_fields(random, command, state):
 
 
 def _fields(random, struct, words):
-    own = (field for field in struct.fields if field.name not in ("of", *TakesTotal.__struct_fields__))
+    own = (field for field in struct.fields if field.name not in ("of", "moves", *TakesTotal.__struct_fields__))
     given = (field for field in own if field.required or random.random() < min(0.35, 4 / len(struct.fields)))
     return {field.name: _value(random, field.type, field.name, words) for field in given}
 

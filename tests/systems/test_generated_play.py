@@ -10,6 +10,7 @@ from rollbook.dice.drawn import DrawnDice
 from rollbook.errors import Refusal
 from rollbook.game.vocabulary import vocabulary_of
 from rollbook.proof.sealed import require_readable_state
+from rollbook.systems.generic.moves.definitions import with_game_read
 from rollbook.systems.registry import installed
 from rollbook_schemas.events import HealthChanged
 from tests.support.random_play import BANDS, OPTIONS, random_command
@@ -115,7 +116,8 @@ def commands(random, game):
 def test_any_play_keeps_the_invariants_and_reaches_every_event(system):
     reached = set()
     for random in map(Random, range(GAMES)):
-        game = Game(system, **random.choice([OPTIONS, VARIANTS])[system])
+        with_a_game = [with_game_read({"game": "5e"})] if system == "generic" else []
+        game = Game(system, **random.choice([OPTIONS[system], VARIANTS[system], *with_a_game]))
         for action, fields in commands(random, game):
             before = game.state
             with suppress(Refusal):

@@ -118,7 +118,7 @@ def test_wounds_and_heals_stop_at_the_ends_and_say_what_was_lost(ken):
     assert ken("heals", 4, notation="d8 + @dex", halved=True).healed == 3
     heal = ken("heals", amount=30)
     assert (heal.healed, heal.lost, ken.health) == (17, 13, (20, 20, "ok"))
-    assert heal.texts == ["Ken regains 17 hp; 13 more is lost to the maximum"]
+    assert heal.texts == ["Ken regains 17 hp (of 30), and is at the maximum"]
 
 
 def test_a_negative_roll_wounds_for_nothing(ken):

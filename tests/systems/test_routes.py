@@ -1,5 +1,7 @@
 """Each game action once over HTTP, by the route and field names that clients rely on."""
 
+import re
+
 import pytest
 
 from tests.support.seats import AVERAGE, HERO, JOG, KEN, answer, data
@@ -69,6 +71,9 @@ GAMES = {
         ("gm", "corrections", FIX | {"set": {"stats": {"magic": 3}}}, "character.corrected"),
     ],
     "generic": [
+        ("owner", "moves", JO | {"move": "initiative", "inputs": {"bonus": 1}}, "move_made"),
+        ("gm", "turns", {}, "round_began"),
+        ("gm", "battle-ends", {}, "battle_ended"),
         (
             "owner",
             "checks",
@@ -95,12 +100,12 @@ def test_a_system_says_which_options_can_change_and_defines_all_that_its_schema_
     assert systems["wym"]["changeable_options"] == []
     schema = systems["generic"]["options_schema"]
     assert schema["properties"]["bands"]["items"] == {"$ref": "#/$defs/Band"}
-    assert schema["$defs"].keys() == {"Band", "TrackSetting"}
+    assert set(re.findall(r"#/\$defs/(\w+)", str(schema))) == schema["$defs"].keys() >= {"Band", "TrackSetting", "Game"}
 
 
 @pytest.mark.parametrize("system", GAMES)
 def test_each_route_works_for_those_who_may_call_it_and_nobody_else(table, systems, system):
-    gm = table(system, options={"signatures": True} if system == "3d" else {})
+    gm = table(system, options={"3d": {"signatures": True}, "generic": {"game": "5e"}}.get(system, {}))
     owner, other, spectator = gm.invite(), gm.invite("Ben"), gm.invite("Cy", "spectator")
     gm.create("bo", owner=other.id, secret=False)
     spectator.refused("characters", 403, name="Jo", **SHEETS[system])

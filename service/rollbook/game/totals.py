@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rollbook.errors import Code, Refusal
 from rollbook.game.context import CommandContext
 from rollbook.game.past import History, not_found, require_game_action
+from rollbook.game.secrets import widest
 from rollbook.systems import HasTotal, Total
 from rollbook_schemas.commands import Command
 from rollbook_schemas.events import Entry
@@ -23,16 +24,16 @@ def total_of(action: int, events: Sequence[Line | Entry], audience: str) -> Tota
 async def seen_total(context: CommandContext[Command], history: History, seq: int) -> Total:
     """The total as it now stands, if the actor sees it."""
     past = await history.action(seq)
-    events: Sequence[Line | Entry] = past.entries
-    audience = past.audience(past.first)
-    if past.status == "rejudged":
-        latest = (await history.revisions(past.number))[-1]
-        # The widest account comes first, and only one that has the action's first event has its command.
-        events, audience = next(
-            (revised.after.events, latest.audience(entry))
-            for entry in latest.entries
-            if isinstance(revised := entry.data, ActionRevised) and revised.after.command
-        )
+    accounts: list[tuple[Sequence[Line | Entry], str]] = [(past.entries, past.audience(past.first))]
+    for rewind in await history.revisions(past.number) if past.status == "rejudged" else ():
+        accounts += [
+            (revised.after.events, rewind.audience(entry))
+            for entry in rewind.entries
+            # Only an account that has the action's first event has its command.
+            if isinstance(revised := entry.data, ActionRevised) and revised.after.command and revised.after.events
+        ]
+    events = accounts[-1][0]
+    audience = widest(*(told_to for told, told_to in accounts if told[0].data == events[0].data))
     if not context.viewer.sees(audience):
         raise not_found(seq)
     require_game_action(context, past, "a `total_of`")

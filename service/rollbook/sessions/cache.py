@@ -1,6 +1,6 @@
 """What a process remembers of one session. It is a guess until it has been held against the stored head."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 
 from msgspec import Struct
 
@@ -27,8 +27,8 @@ class CachedState(Struct, frozen=True):
     state: State
     answered: set[int] = set()  # hashes of who asked for which URL at this head, and got a 200
 
-    def log(self, sql: Sql) -> Log:
-        return Log(sql, self.state.id, self.state.system, self.tip.seq)
+    def log(self, sql: Sql, reader: Sequence[str] | None = None) -> Log:
+        return Log(sql, self.state.id, self.state.system, self.tip.seq, reader)
 
 
 LogRestore = Callable[[Sql, CachedState], Awaitable[CachedState]]

@@ -29,8 +29,8 @@ def _still_holds(caller: Bearer, member: Member, cached: CachedState) -> bool:
         return False
 
 
-async def _page(sql: Sql, cached: CachedState, after: int) -> list[EventRow]:
-    async for page in cached.log(sql).pages(after):
+async def _page(sql: Sql, cached: CachedState, after: int, viewer: Viewer | None = None) -> list[EventRow]:
+    async for page in cached.log(sql, viewer.audiences if viewer else None).pages(after):
         return page
     raise LogChanged
 
@@ -146,9 +146,13 @@ class Followers:
             if not (slot.is_working or (is_live and followed.is_short)):
                 await slot.begin()
                 continue  # the wait may have outlasted the token
-            page = [row for row in followed.newest if row.seq > after] if is_live else await _page(slot, cached, after)
+            viewer = Viewer.of(member, cached.state)
+            if is_live:
+                page = [row for row in followed.newest if row.seq > after]
+            else:
+                page = await _page(slot, cached, after, viewer)
             after = page[-1].seq
-            yield with_gaps(Viewer.of(member, cached.state), page)
+            yield with_gaps(viewer, page)
             del page  # or each waiting stream would keep its last one
 
     async def _refresh(self, followed: _Followed) -> None:
@@ -173,7 +177,8 @@ class Followers:
         if not page or page[0].hash != chained(last.hash, page[0].digest, page[0].next):
             followed.end()  # the database was restored to an earlier point: what followers have is no longer the log
             return
-        followed.cached, followed.newest = cached, page if page[-1].seq == cached.tip.seq else []
+        is_for_all = all(row.status == "standing" for row in page)  # any other status depends on who reads it
+        followed.cached, followed.newest = cached, page if is_for_all and page[-1].seq == cached.tip.seq else []
 
     async def _poll(self) -> None:
         while True:

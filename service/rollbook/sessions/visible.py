@@ -76,7 +76,7 @@ class VisibleLog:
     def __init__(self, sql: Sql, cached: CachedState, viewer: Viewer) -> None:
         state = self._state = cached.state
         self._sql = WatchedSql(sql)
-        self._log, self._viewer = cached.log(self._sql), viewer
+        self._log, self._viewer = cached.log(self._sql, viewer.audiences), viewer
         self.session_id, self.name, self.head = state.id, state.name, cached.tip.head
 
     @property

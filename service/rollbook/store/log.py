@@ -95,7 +95,7 @@ _CONDITIONS = {
 }
 
 _COLUMNS = ", ".join(EventRow.__struct_fields__)
-_EVENTS = """
+_EVENTS_WITH = """
     FROM (
         SELECT session_id, events.seq, action, type, character_id, actor, sitting, body, digest, next, hash,
             coalesce(latest.status, 'standing') AS status,
@@ -104,11 +104,27 @@ _EVENTS = """
                 SELECT revealed_by <= $2 FROM reveals WHERE session_id = events.session_id AND seq = events.seq
             ) THEN 'public' ELSE audience END AS audience
         FROM events LEFT JOIN LATERAL (
-            SELECT status, rewind FROM revisions
-            WHERE session_id = events.session_id AND action = events.action AND seq <= $2 ORDER BY seq DESC LIMIT 1
+            SELECT status, rewind FROM revisions AS revision
+            WHERE session_id = events.session_id AND action = events.action AND seq <= $2 {}
+            ORDER BY seq DESC LIMIT 1
         ) AS latest ON true
     ) AS as_of_head WHERE session_id = $1
 """
+_EVENTS = _EVENTS_WITH.format("")
+# A player's statuses go by the revisions that they see, and by those that void an action or bring it back. Any other
+# would tell them that something hidden bears on the action.
+_EVENTS_FOR_PLAYER = _EVENTS_WITH.format("""
+    AND (
+        status = 'void'
+        OR (SELECT audience = ANY ($5) FROM events AS own WHERE (own.session_id, own.seq) = ($1, revision.seq))
+        OR (SELECT revealed_by <= $2 FROM reveals WHERE (reveals.session_id, reveals.seq) = ($1, revision.seq))
+        OR (
+            SELECT status = 'void' FROM revisions AS earlier
+            WHERE (earlier.session_id, earlier.action) = ($1, revision.action) AND earlier.rewind < revision.rewind
+            ORDER BY earlier.seq DESC LIMIT 1
+        )
+    )
+""")
 _BODIES = "FROM events WHERE session_id = $1 AND seq > $2 AND seq < $3"
 
 
@@ -147,6 +163,7 @@ class Log(Struct, frozen=True):
     session_id: str
     system: str
     head: int
+    reader: Sequence[str] | None = None  # the audiences of the player for whom statuses are given; None for a GM
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -156,9 +173,10 @@ class Log(Struct, frozen=True):
         self, filters: dict[str, object], low: int, high: int, newest_first: bool = False
     ) -> list[Record]:
         filters = {name: value for name, value in filters.items() if value is not None}
-        where = "".join(f" AND {_CONDITIONS[name].format(n)}" for n, name in enumerate(filters, 5))
-        query = page_query(_COLUMNS, f"{_EVENTS} AND seq > $3 AND seq < $4 {where}", newest_first=newest_first)
-        return await self.sql.fetch(query, self.session_id, self.head, low, high, *filters.values())
+        events, reader = (_EVENTS_FOR_PLAYER, [self.reader]) if self.reader else (_EVENTS, [])
+        where = "".join(f" AND {_CONDITIONS[name].format(n)}" for n, name in enumerate(filters, 5 + len(reader)))
+        query = page_query(_COLUMNS, f"{events} AND seq > $3 AND seq < $4 {where}", newest_first=newest_first)
+        return await self.sql.fetch(query, self.session_id, self.head, low, high, *reader, *filters.values())
 
     async def pages(
         self,
