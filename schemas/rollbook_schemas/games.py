@@ -252,10 +252,13 @@ GameSource = Annotated[
 ]
 
 
+_SMALLEST_GAME = 'name = "Coin"\nmoves = [{ name = "toss", steps = [{ do = "roll", name = "coin", dice = "1d2" }] }]'
+
+
 class CheckGame(Input):
     """Checks a game's definition, and gives it both as data and as text to edit."""
 
-    game: GameSource
+    game: Annotated[GameSource, Meta(examples=[_SMALLEST_GAME])]
 
 
 class CheckedGame(Input):

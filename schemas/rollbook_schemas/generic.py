@@ -144,7 +144,7 @@ class Move(Command, tag="generic.move"):
     """Plays one of the game's moves, or one that the character has saved: its roll, outcome and effects."""
 
     character: CharacterId
-    move: Annotated[Name, Meta(examples=["attack"]), refers_to("options.game.moves")]
+    move: Annotated[Name, Meta(examples=["check"]), refers_to("options.game.moves")]
     targets: Annotated[tuple[CharacterId, ...], Meta(max_length=MOST_TARGETS), USUAL] = ()
     inputs: Inputs = {}  # noqa: RUF012
     of: OpenRollNumber | None = None

@@ -21,7 +21,10 @@ _KEN = {"character": "ken"}
 _SWING = {**_KEN, "targets": ["ogre"]}
 _BATTLE = ("battles", {"characters": ["ken"]})
 _FAILURE = ("checks", {**_KEN, "stat": "action", "faces": [12]})
+_INITIATIVE = ("moves", {**_KEN, "move": "initiative"})
 _BEFOREHAND = {
+    "generic_next_turn": [_INITIATIVE],
+    "generic_end_battle": [_INITIATIVE],
     "jit_spend_luck": [("luck-awards", {**_KEN, "points": 5}), ("attacks", {**_SWING, "faces": [10]})],
     "jit_roll_damage": [("attacks", {**_SWING, "faces": [18]})],
     "jit_use_skill": [
@@ -49,7 +52,8 @@ class Table:
 
 def table_for(server, name):
     operation = OPERATIONS[name]
-    gm = open_session(server, operation.get("x-system", "wtfm"))
+    needs_game = name in ("generic_move", "generic_next_turn", "generic_end_battle")
+    gm = open_session(server, operation.get("x-system", "wtfm"), options={"game": "5e"} if needs_game else {})
     if not name.endswith("create_character"):
         gm.create("ken", **_BERSERKER if name == "wym_end_berserk" else {})
     roll = gm.post("/rolls", notation="1d20", visibility="private")["action"]

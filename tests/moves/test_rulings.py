@@ -141,7 +141,7 @@ def test_a_game_that_is_edited_in_play_holds_from_then_on(gm, server):
     before = move(gm.ada, "ilse", "Longsword", "ogre", faces=[19, 1])
     text = answer(server.http.post("/v1/systems/generic/game-checks", json={"game": "5e"}), 200)["text"]
     edit = gm.patch("", options={"game": text.replace("natural(@attack) == 20", "natural(@attack) >= 19")})
-    assert texts(edit) == ["Mira sets the session's game from Fifth edition to Fifth edition"]
+    assert texts(edit) == ["Mira sets the session's game to a new version of Fifth edition"]
     assert data(move(gm.ada, "ilse", "Longsword", "ogre", faces=[19, 1, 1]))["outcome"] == "critical"
     gm.rewind("amend", gm.ogre, changes={"name": "Troll"})
     assert gm.status(before) == "standing" and verifies(gm)

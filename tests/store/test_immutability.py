@@ -13,7 +13,7 @@ from tests.support.servers import sql
         "UPDATE events SET actor = 'somebody'",
         "DELETE FROM events WHERE seq = 2",
         "TRUNCATE events",
-        "TRUNCATE heads, events",
+        "TRUNCATE heads, events CASCADE",
         "INSERT INTO events TABLE events ON CONFLICT (session_id, seq) DO UPDATE SET actor = 'somebody'",
         "CREATE TEMP TABLE heads (session_id uuid); DELETE FROM events",
     ],

@@ -262,7 +262,7 @@ def test_the_page_works_behind_a_path_prefix(server, table, window):
 def test_the_demo_has_a_dispute_waiting_and_leaves_no_data(tmp_path, window):
     with Server("demo", data_dir=tmp_path / "real") as demo:
         gm, ada = (window(demo.process.stdout.readline().split()[-1]) for _ in range(2))
-        expect(ada.card("Bog troll")).to_have_text("Bog trollSecret")
+        expect(ada.card("Marsh hag")).to_have_text("Marsh hagSecret")
         press(gm.page, "Review")
         press(gm.dialog, "Let it stand")
         gm.submit("Dismiss the dispute")

@@ -13,7 +13,7 @@ from rollbook.cli.serving import run_server, server_options
 from rollbook.settings import Settings
 
 
-def _set_the_table(address: str, admin_key: str | None) -> None:
+def _play_and_print_links(address: str, admin_key: str | None) -> None:
     try:
         links = play(address, admin_key)
     except OSError as error:
@@ -29,7 +29,7 @@ def _set_the_table(address: str, admin_key: str | None) -> None:
 
 def _begin(address: str, settings: Settings) -> None:
     # This thread is about to become the server.
-    Thread(target=_set_the_table, args=(address, settings.admin_key), daemon=True).start()
+    Thread(target=_play_and_print_links, args=(address, settings.admin_key), daemon=True).start()
 
 
 @click.command()

@@ -77,10 +77,7 @@ def edit_session(context: CommandContext[EditSession]) -> list[Line]:
         edited = replace(edited, options=options, options_before=state.options, dead_stay_dead=True)
         after = _with_options(state, edited)
         old, new = (msgspec.to_builtins(each.options) for each in (state, after))
-        words += [
-            f"{name.replace('_', ' ')} from {_shown(old.get(name))} to {_shown(new.get(name))}"
-            for name in command.options
-        ]
+        words += [f"{name.replace('_', ' ')} {_change(old.get(name), new.get(name))}" for name in command.options]
     health = ((each, after.health(each)) for each in after.characters.values())
     news = [health_line(each, now) for each, now in health if now != state.health(state.characters[each.id])]
     return [context.line(edited, f"sets the session's {', '.join(words)}"), *news]
@@ -96,6 +93,12 @@ def _merged_options(state: State, given: dict[str, Any]) -> Any:
         if state.health(character).status != "dead":
             rulebook.check_options(character, state.options, options)
     return options
+
+
+def _change(old: object, new: object) -> str:
+    if old != new and _shown(old) == _shown(new):
+        return f"to a new version of {_shown(new)}"
+    return f"from {_shown(old)} to {_shown(new)}"
 
 
 def _shown(option: object) -> str:
