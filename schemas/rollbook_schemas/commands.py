@@ -147,7 +147,7 @@ class EditMember(PublicCommand, tag="member.edit"):
 
 
 class RemoveMember(PublicCommand, tag="member.remove"):
-    """Removes a member and ends their tokens and streams. The last GM stays."""
+    """Removes a member and ends their tokens and streams. Anybody may leave so, but the last GM stays."""
 
 
 class RotateToken(PublicCommand, tag="member.rotate_token"):

@@ -155,7 +155,7 @@ class MemberEdited(EventData, tag="member.edited"):
 
 
 class MemberRemoved(EventData, tag="member.removed"):
-    """Somebody left. Their tokens ended, and so did the invitation that they came by."""
+    """Somebody left. Their tokens ended. If a GM removed them, so did the invitation that they came by."""
 
     member: str
 

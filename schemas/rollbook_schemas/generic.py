@@ -117,6 +117,16 @@ class Sheet(BaseSheet, tag="generic"):
     open_roll: OpenRoll | UnsetType = UNSET
 
 
+class WholeSheet(Input):
+    """A sheet's fields within their bounds, as an imported character must have them."""
+
+    stats: Stats
+    tracks: Tracks
+    conditions: Names
+    skills: Annotated[tuple[Skill, ...], _SOME]
+    moves: SavedMoves = ()
+
+
 class Combatant(KeptRoll):
     """A character's place in the order of turns."""
 

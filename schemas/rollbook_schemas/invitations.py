@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rollbook_schemas.base import Value
+from rollbook_schemas.base import Input, Value
 from rollbook_schemas.commands import PublicCommand
 from rollbook_schemas.fields import Name, Time, about
 from rollbook_schemas.play import EventData
@@ -30,6 +30,23 @@ class Join(PublicCommand, tag="member.join"):
 
     code: Annotated[str, Meta(max_length=200, description="From `POST /invitations`")]
     name: Annotated[Name, Meta(examples=["Ada"])]
+
+
+class PreviewJoin(Input):
+    """Asks what an invitation is for, without joining."""
+
+    code: Annotated[str, Meta(max_length=200, description="From `POST /invitations`")]
+    name: Annotated[Name, about("The name that they would join under")] | None = None
+
+
+class JoinPreview(Value):
+    """What an invitation leads to."""
+
+    session: str
+    session_name: str
+    gms: Annotated[list[str], about("Their names")]
+    role: InvitedRole
+    name_is_taken: Annotated[bool, about("A member has that `name`, so they may have joined already")]
 
 
 class InvitationCreated(EventData, tag="invitation.created"):

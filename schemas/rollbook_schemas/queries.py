@@ -28,6 +28,9 @@ class CharactersQuery(AtQuery):
 class SessionsQuery(Input):
     after: Annotated[UUID, Meta(description="The `next` of the page before")] | None = None
     limit: Limit = 100
+    idle_seconds: (
+        Annotated[int, Meta(ge=1, le=10**9, description="Only those in which no member has acted for so long")] | None
+    ) = None
 
 
 class EventsQuery(Input):

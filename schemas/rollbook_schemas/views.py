@@ -18,6 +18,7 @@ from rollbook_schemas.fields import (
     Shows,
     Status,
     TableDice,
+    Time,
     Visibility,
     about,
 )
@@ -83,25 +84,7 @@ class SessionView(Value):
     former_members: list[MemberView]
     characters: list[CharacterView]
     table: AnyTable
-
-
-class SessionSummary(Value):
-    """A session as the operator's list shows it."""
-
-    id: str
-    name: str
-    system: str
-    sitting: int
-    closed: bool
-    head: Head
-
-
-class SessionPage(Value):
-    """Pass `next` as `after` to get the following page."""
-
-    items: list[SessionSummary]
-    next: str | None
-    has_more: bool
+    erases_at: Annotated[Time, about("When it will be erased, if a GM has deleted it")] | UnsetType = UNSET
 
 
 class OpenedSession(Value):

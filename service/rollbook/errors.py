@@ -18,6 +18,7 @@ class Code(Enum):
     wrong_system = 409, "The session plays another system"
     system_not_installed = 409, "The session's system is not installed"
     session_closed = 409, "Play is closed"
+    deletion_pending = 409, "The session is being deleted"
     already_exists = 409, "That id is taken"
     external_id_taken = 409, "That external id names another action"
     last_gm = 409, "The last GM stays"

@@ -13,6 +13,11 @@ JSON_DEPTH = 16
 IDEMPOTENCY_KEY_CHARACTERS = 255
 CALLERLESS_KEY_LEAST_CHARACTERS = 32
 
+HOST_KEYS = 10_000
+STORAGE_BYTES = 1024**3  # of a session's events, unless the operator gives it another limit
+STORAGE_RESERVE_BYTES = 64 * 1024**2  # beyond that, for replacing a token and calling off a deletion
+DELETION_SECONDS = 7 * 24 * 3600
+
 MEMBERS = 200
 CHARACTERS = 1000  # in play
 RETIRED_BYTES = 24 * 1024**2  # of the characters who are retired, or whose creation is void

@@ -165,6 +165,7 @@ def unmet_villain(gm, ada):
     gm.play("tests", character="ken", attribute="life", against="ogre", faces=[2, 3])
     gm.rewind("void", gm.play("attacks", character="bo", targets=["ogre"], faces=[15]))
     gm.post("/character-copies", character="ogre")
+    gm.post("/character-imports", **gm.get("/characters/ogre/export"))
     return ["Grendel", "918", '"character":"ogre"', '"id":"ogre"']
 
 
@@ -233,7 +234,9 @@ PLANTS = {
 
 @pytest.fixture(scope="module")
 def routes(server):
-    return sorted((each for each in operations(server) if each.takes("session")), key=lambda each: each.method != "GET")
+    """Reads come first. Leaving the table comes last, since it ends the token."""
+    in_sessions = (each for each in operations(server) if each.takes("session"))
+    return sorted(in_sessions, key=lambda each: (each.method != "GET", each.name == "remove_member"))
 
 
 def all_that_is_shown(seat, routes, head, *, acting):
@@ -272,6 +275,7 @@ def all_that_is_shown(seat, routes, head, *, acting):
                     sent = {"body": body or None, "query": query, "headers": keyed, "until": "the end"}
                     status, text = operation.send(seat.server, seat.token, places, **sent)
                     assert status < 500, text
+                    assert status != 401 or operation.name == "remove_member", text
                     texts.append(text)
                     if status >= 400 and not is_read:
                         break  # a refusal stores nothing for a retry to be answered from
@@ -299,11 +303,14 @@ def test_no_route_shows_a_secret_to_anybody_else(table, routes, system, name):
     seats["ada"].create("ken", **KENS.get(system, {}))
     seats["bo"].create("bo")
     marks = plant(gm, seats["ada"])
+    code = gm.post("/invitations", role="player")["code"]
     head = gm.post("/notes", text="the end")["action"]
+    invited = gm.server.http.post("/v1/joins/preview", json={"code": code}).raise_for_status().text
 
     seats["spectator"] = gm.on_behalf_of(seats["spectator"]) if name == "private_roll" else seats["spectator"]
     for who, seat in seats.items():
         shown = all_that_is_shown(seat, routes, head, acting=seat is not gm)  # the GM would reveal it all
+        shown += without_noise(invited)
         found = [mark for mark in marks if re.search(rf"(?<!\d){re.escape(mark)}(?!\d)", shown)]
         assert found == (marks if who in seen_by else []), who
 

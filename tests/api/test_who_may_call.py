@@ -6,7 +6,7 @@ from tests.support.every_route import operations
 from tests.support.seats import KEN, OPERATOR, answer, open_session
 from tests.support.servers import ADMIN_KEY, Server
 
-EVERYBODY = {"nobody", "stranger", "revoked", "spectator", "player", "gm", "operator"}
+EVERYBODY = {"nobody", "stranger", "revoked", "spectator", "player", "gm", "host", "operator"}
 MEMBERS, PLAYERS, GM = {"spectator", "player", "gm"}, {"player", "gm"}, {"gm"}
 SESSION = r"/v1/sessions/\{session\}"
 
@@ -14,9 +14,12 @@ SESSION = r"/v1/sessions/\{session\}"
 WHO = {
     r"GET /(health|ready|metrics|v1/systems|v1/keys)": EVERYBODY,
     r"POST /v1/(dice-checks|systems/(jit/skill-quotes|generic/game-checks))": EVERYBODY,
-    r"POST /v1/joins": EVERYBODY,
-    rf"(GET|POST) /v1/(sessions|archives|chat-imports)|DELETE {SESSION}": {"operator"},
-    rf"GET {SESSION}(?!/invitations|/webhooks).*|POST {SESSION}/stream-tickets": MEMBERS,
+    r"POST /v1/joins(/preview)?": EVERYBODY,
+    r"POST /v1/(sessions|archives|chat-imports)": {"host", "operator"},
+    rf"GET /v1/sessions|\w+ /v1/host-keys.*|POST {SESSION}/gm-tokens|PATCH {SESSION}/storage": {"operator"},
+    rf"DELETE {SESSION}": {"gm", "operator"},
+    rf"GET {SESSION}/storage|POST {SESSION}/(deletion-cancellations|character-imports)": GM,
+    rf"GET {SESSION}(?!/invitations|/webhooks|/storage).*|POST {SESSION}/stream-tickets": MEMBERS,
     rf"POST {SESSION}/(previews|rolls|reported-rolls|notes|disputes|\w+/characters)": PLAYERS,
     rf"POST {SESSION}/generic/(?!turns|battle-ends|characters).*": PLAYERS,
     rf"PATCH {SESSION}/characters/.*": PLAYERS,
@@ -33,6 +36,7 @@ WHO = {
 
 def test_every_route_admits_exactly_those_it_should(server, twin, table):
     stranger = table("wtfm")
+    host_key = answer(server.http.post("/v1/host-keys", json={"name": "Mira"}, headers=OPERATOR), 201)["key"]
     for operation in operations(server):
         route = f"{operation.method} {operation.template}"
         [admitted] = [who for pattern, who in WHO.items() if re.fullmatch(pattern, route)]
@@ -43,12 +47,13 @@ def test_every_route_admits_exactly_those_it_should(server, twin, table):
         gm.at(twin).request("DELETE", f"/members/{revoked.id}").raise_for_status()
         places = {"session": gm.session, "member": other.id, "character": "ken", "seq": 1, "dispute": 1}
         invitation = gm.post("/invitations", role="player")
-        places |= {"invitation": invitation["id"], "webhook": "none"}
+        places |= {"invitation": invitation["id"], "webhook": "none", "id": "none"}
         seats = {"stranger": stranger, "revoked": revoked, "spectator": spectator, "player": player, "gm": gm}
-        tokens = {"nobody": None} | {who: seat.token for who, seat in seats.items()} | {"operator": ADMIN_KEY}
+        tokens = {"nobody": None} | {who: seat.token for who, seat in seats.items()}
+        tokens |= {"host": host_key, "operator": ADMIN_KEY}
 
         body = {"name": "Kenneth"} if operation.method == "PATCH" else None
-        body = {"name": "Ada", "code": invitation["code"]} if operation.name == "join_session" else body
+        body = {"name": "Ada", "code": invitation["code"]} if "/joins" in route else body
         statuses = {who: operation.send(server, token, places, body=body)[0] for who, token in tokens.items()}
 
         assert {who for who, status in statuses.items() if status not in (401, 403)} == admitted, (route, statuses)
@@ -56,7 +61,10 @@ def test_every_route_admits_exactly_those_it_should(server, twin, table):
 
 
 def test_on_behalf_of_a_member_every_route_admits_only_what_it_would_admit_them_to(server, table):
-    gives_a_secret = r"POST .*/(members|token|stream-tickets|invitations|webhooks|sessions|archives|chat-imports|joins)"
+    gives_a_secret = (
+        r"POST .*/(members|token|gm-tokens|host-keys|stream-tickets|invitations|webhooks"
+        r"|sessions|archives|chat-imports|joins)"
+    )
     for operation in operations(server):
         route = f"{operation.method} {operation.template}"
         [admitted] = [who for pattern, who in WHO.items() if re.fullmatch(pattern, route)]
@@ -138,8 +146,10 @@ def test_an_erased_session_is_gone_from_every_server(server, twin, table):
     assert server.http.delete(gm.path, headers=OPERATOR).status_code == 404
 
 
-def test_with_no_operator_key_anybody_opens_sessions_and_nobody_lists_or_erases_them(database):
+def test_with_no_operator_key_anybody_opens_sessions_and_nobody_lists_them_or_erases_them_at_once(database):
     with Server(database_url=database, admin_key=None) as server:
         gm = open_session(server)
         assert server.http.post("/v1/sessions", json={"name": "n", "system": "wtfm"}).status_code == 201
-        assert server.http.get("/v1/sessions").status_code == gm.request("DELETE", "").status_code == 403
+        assert server.http.get("/v1/sessions").status_code == server.http.delete(gm.path).status_code == 403
+        assert server.http.post("/v1/host-keys", json={"name": "n"}).status_code == 403
+        assert gm.request("DELETE", "").status_code == 202

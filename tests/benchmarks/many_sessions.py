@@ -7,6 +7,7 @@ import psutil
 
 from rollbook.sessions import opening
 from rollbook.sessions.callers import Bearer
+from rollbook.sessions.host_keys import THE_OPERATOR
 from rollbook.sessions.registry import SessionRegistry
 from rollbook.store.database import TRANSACTIONS, Database
 from rollbook_schemas.commands import CreateSession
@@ -26,7 +27,7 @@ async def open_sessions(url):
         sessions = SessionRegistry(database)
 
         async def open_one():
-            opened = await opening.create(sessions, CreateSession(**OPENING), OPENING, "operator", None)
+            opened = await opening.create(sessions, CreateSession(**OPENING), OPENING, THE_OPERATOR, None)
             session, creation = (
                 opened.session.id,
                 {"type": "jit.create_character", "id": "ilse", "name": "Ilse"} | AVERAGE,

@@ -34,7 +34,7 @@ def test_help_explains_every_command_and_option(name):
 def test_sessions_lists_each_on_one_line(server, table):
     gm = table("wym", name="Two\nlines")
     (line,) = (line for line in output(server.run("sessions")).splitlines() if gm.session in line)
-    assert line.split() == [gm.session, "wym", "2", "events", "sitting", "1", r"'Two\nlines'"]
+    assert line.split()[:7] == [gm.session, "wym", "2", "events", "sitting", "1", r"'Two\nlines'"]
 
     listed = {each["id"]: each for each in map(json.loads, output(server.run("sessions", "--json")).splitlines())}
     assert listed[gm.session]["head"] == gm.get()["head"]

@@ -41,8 +41,9 @@ def proxy(request, behind, tmp_path_factory):
     prefix, folder = request.param, tmp_path_factory.mktemp("nginx")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    block, listens = re.subn(r"listen .*;", f"listen 127.0.0.1:{port};", BLOCK)
-    assert listens == 1 and "http://127.0.0.1:8000" in block
+    assert re.findall("listen (.*?);", BLOCK) == ["80", "[::]:80"] and "http://127.0.0.1:8000" in BLOCK
+    # A machine may have no IPv6.
+    block = BLOCK.replace("listen 80;", f"listen 127.0.0.1:{port};").replace("listen [::]:80;", "")
     block = re.sub(
         "(location|X-Forwarded-Prefix) /", rf"\1 {prefix}/", block.replace("http://127.0.0.1:8000", behind.url)
     )

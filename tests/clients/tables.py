@@ -67,12 +67,16 @@ def table_for(server, name):
         known["webhook"] = gm.post("/webhooks", url=NOWHERE, format="standard")["id"]
     invitation = gm.post("/invitations", role="player")
     known["invitation"] = invitation["id"]
+    if "{id}" in operation["path"]:
+        known["id"] = server.http.post("/v1/host-keys", json={"name": "Mira"}, headers=OPERATOR).json()["id"]
+    if name == "cancel_deletion":
+        gm.request("DELETE", "").raise_for_status()
     path_parameters = {key: value for key, value in known.items() if f"{{{key}}}" in operation["path"]}
     headers = {"Authorization": f"Bearer {gm.token}"} if "gm" in operation["x-roles"] else OPERATOR
     body = _exported_and_erased(gm) if name == "import_archive" else example_of(operation)
     if name == "import_chat":
         body = ROLL20_PAGE.encode()
-    if name == "join_session":
+    if name in ("join_session", "preview_join"):
         body = body | {"code": invitation["code"]}  # no example can hold a real one
     return Table(gm, path_parameters, headers, body)
 

@@ -15,7 +15,13 @@ from tests.support.servers import ROOT
 
 PAGE = (ROOT / "docs/api.md").read_text()
 SCHEMAS = DOCUMENT["components"]["schemas"]
-WHO = {"opener": "operator", "gm": "GM", "gm player": "GM, player", "gm player spectator": "member"}
+WHO = {
+    "opener": "host",
+    "gm operator": "GM, operator",
+    "gm": "GM",
+    "gm player": "GM, player",
+    "gm player spectator": "member",
+}
 
 CONSTANTS = {
     "HEADER_BYTES": "Bytes in a request's URL and headers",
@@ -30,6 +36,10 @@ CONSTANTS = {
     "UPLOADED_LINE_VALUES": "Keys and values in such a line",
     "IDEMPOTENCY_KEY_CHARACTERS": "Characters in an `Idempotency-Key`",
     "CALLERLESS_KEY_LEAST_CHARACTERS": "Least characters in one sent with no token",
+    "HOST_KEYS": "Host keys on a server",
+    "STORAGE_BYTES": "Bytes in a session's events, unless the operator sets another limit",
+    "STORAGE_RESERVE_BYTES": "Bytes beyond that, for replacing a token and calling off a deletion",
+    "DELETION_SECONDS": "Seconds from a GM's deletion to the erasure",
     "MEMBERS": "Members in a session",
     "CHARACTERS": "Game characters in play in a session",
     "RETIRED_BYTES": "Bytes in its characters who are retired, or whose creation is void",

@@ -135,6 +135,10 @@ def play_everything(server, system, its_own_events):
     gm.request("DELETE", f"/webhooks/{webhook['id']}").raise_for_status()
     gm.post("/close")
     gm.post("/sittings")
+    gm.post("/character-imports", **gm.get("/characters/ken/export") | {"name": "Heir"})
+    gm.request("PATCH", "/storage", json={"limit": 2**31}, headers=OPERATOR).raise_for_status()
+    gm.request("DELETE", "").raise_for_status()
+    gm.post("/deletion-cancellations")
 
     archive = gm.archive()
     server.http.delete(gm.path, headers=OPERATOR).raise_for_status()

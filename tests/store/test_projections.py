@@ -78,6 +78,7 @@ def test_sessions_are_listed_and_played_after_every_projection_was_truncated(dat
         sql(database, f"TRUNCATE {', '.join(PROJECTIONS)}")
         played.play("checks", character="ken", skill="will", faces=[4])
         now = server.http.get("/v1/sessions", headers=OPERATOR).json()
-        assert [each | {"head": 0} for each in now["items"]] == [each | {"head": 0} for each in sessions["items"]]
+        moved = dict.fromkeys(("head", "events", "bytes", "last_activity_at"))
+        assert [each | moved for each in now["items"]] == [each | moved for each in sessions["items"]]
         assert listed.session in {each["id"] for each in now["items"]}
         assert server.run("rebuild", "--check").returncode == 0

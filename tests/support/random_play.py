@@ -3,10 +3,12 @@
 from contextlib import suppress
 from functools import cache
 
-from msgspec import ValidationError, convert, inspect
+from msgspec import ValidationError, convert, inspect, json
 
+from rollbook.game.state import State
 from rollbook.game.vocabulary import vocabulary_of
 from rollbook.systems.rulebook import tag_of
+from rollbook_schemas.character_files import ImportCharacter
 from rollbook_schemas.commands import CopyCharacter, CreateCharacter, TakesTotal
 from rollbook_schemas.generic import Move
 from rollbook_schemas.reported import ReportRoll
@@ -49,7 +51,7 @@ _MOVES = {
 }
 _NAMES_A_CHARACTER = ("character", "characters", "target", "targets", "against")
 _OF_GAMES = ("generic.move", "generic.next_turn", "generic.end_battle")
-_RARE = {"character-copies": 0.1, "corrections": 0.3, "reported-rolls": 0.7}
+_RARE = {"character-copies": 0.1, "character-imports": 0.1, "corrections": 0.3, "reported-rolls": 0.7}
 _type_info = cache(inspect.type_info)
 
 
@@ -76,11 +78,22 @@ def random_command(random, state, of_type=None):
     elif action.command is CopyCharacter:
         id_ = f"c{random.getrandbits(32):x}"
         fields = {"id": id_, "name": id_.title(), "character": random.choice([*state.characters] or ["nobody"])}
+    elif action.command is ImportCharacter:
+        id_ = f"c{random.getrandbits(32):x}"
+        fields = {"id": id_, "name": id_.title(), "secret": random.random() < 0.2} | _file(random, state)
     elif action.command is Move:
         fields = _move(random, list(state.characters) or ["nobody"])
     else:
         fields = _valid_fields(random, action.command, state)
     return action, {"type": tag_of(action.command)} | fields
+
+
+def _file(random, state):
+    """With the sheet of one of the state's characters. A state that has only their ids gives one that is refused."""
+    sheets = [each.sheet for each in state.characters.values()] if isinstance(state, State) else []
+    sheet = json.decode(json.encode(random.choice(sheets or [{}])))
+    source = {"session": "s", "session_name": "Before", "character": "c", "head": {"seq": 1, "hash": "0" * 64}}
+    return {"format": "rollbook-character", "version": 1, "source": source, "sheet": sheet}
 
 
 def _weight(action):

@@ -39,7 +39,10 @@ def test_a_keyed_retry_gets_the_same_secret_and_a_repeat_gets_none(gm):
     assert first == again and first["secret"].startswith("whsec_")
     assert gm.post("/webhooks", **keyed["json"]) == first | {"secret": ""}
     assert len(rows(gm)) == 1
+    elsewhere = keyed["json"] | {"url": f"{NOWHERE}/other"}
+    assert gm.refused("/webhooks", **elsewhere)["code"] == "external_id_taken"
     answer(gm.request("DELETE", f"/webhooks/{first['id']}"), 200)
+    assert gm.refused("/webhooks", **elsewhere)["code"] == "external_id_taken"
     assert answer(gm.request("POST", "/webhooks", **keyed), 409)["code"] == "token_revoked"
 
 

@@ -8,15 +8,15 @@ from rollbook.api.forwarding import is_forwarded
 from rollbook.api.requests import Request, bearer, on_behalf_of, query_fields
 from rollbook.api.service import Service
 from rollbook.errors import Code, Refusal
-from rollbook.sessions import tokens
+from rollbook.sessions import host_keys, tokens
 from rollbook.sessions.callers import Bearer
+from rollbook.sessions.host_keys import ANYONE, THE_OPERATOR, Opener
 from rollbook.sessions.opening import is_session_id
 from rollbook.store import heads
 from rollbook.store.credentials import Grant
 
-OPERATOR, ANYONE = "operator", "anyone"
-
-Outsider = Literal["anyone", "operator", "opener"]  # an opener is the operator, or anyone if there is none
+# An opener is the operator, whoever has a host key, or anyone if the server has no operator key.
+Outsider = Literal["anyone", "operator", "opener"]
 
 
 def _count(service: Service, request: Request, caller: str | None = None) -> None:
@@ -32,31 +32,38 @@ def session_id(request: Request) -> str:
     return text
 
 
-def admit(service: Service, request: Request, who: Outsider) -> None:
-    """Counts a request that takes no member's token, and refuses it unless it is from `who`."""
+async def admit(service: Service, request: Request, who: Outsider) -> Opener:
+    """Counts a request that takes no member's token, and refuses it unless it is from `who`. Gives whose it is."""
+    given = bearer(request) or ""
     if who == "anyone":
         _count(service, request)
-    else:
-        _require_operator(service, request, or_anyone=who == "opener")
-
-
-def opener(service: Service) -> str:
-    """Whose keys an admitted opener's retries are scoped to."""
-    return OPERATOR if service.admin_key else ANYONE
-
-
-def _require_operator(service: Service, request: Request, *, or_anyone: bool) -> None:
-    """With `or_anyone`, a server that has no operator key lets through callers on its machine; with `--open`, all."""
-    key, given = service.admin_key, bearer(request)
-    if key and given and hmac.compare_digest(given.encode("latin-1"), key.encode()):
-        _count(service, request, OPERATOR)
-        return
+        return ANYONE
+    if service.admin_key and hmac.compare_digest(given.encode("latin-1"), service.admin_key.encode()):
+        _count(service, request, THE_OPERATOR.name)
+        return THE_OPERATOR
     _count(service, request)
-    if key and given and tokens.session_of(given):
+    if not given.startswith(host_keys.PREFIX):
+        _require_keyless_caller(service, request, or_anyone=who == "opener")
+        return ANYONE
+    if who != "opener":
+        raise Refusal("This is for the server's operator; a host key only opens and imports sessions.", Code.forbidden)
+    opener = await host_keys.holder_of(service.sessions.database, given)
+    require_unguessable_key(request)  # a whole club may share one host key
+    return opener
+
+
+def has_members_token(request: Request) -> bool:
+    return tokens.session_of(bearer(request) or "") is not None
+
+
+def _require_keyless_caller(service: Service, request: Request, *, or_anyone: bool) -> None:
+    """With `or_anyone`, a server that has no operator key lets through callers on its machine; with `--open`, all."""
+    if service.admin_key and has_members_token(request):
         raise Refusal("This is for the server's operator; a member's token does not open it.", Code.forbidden)
-    if key:
+    if service.admin_key:
         raise tokens.unauthenticated(
-            "This needs the operator's key: send `Authorization: Bearer <ROLLBOOK_ADMIN_KEY>`."
+            f"This needs {'a host key or ' if or_anyone else ''}the operator's key: "
+            "send `Authorization: Bearer <ROLLBOOK_ADMIN_KEY>`."
         )
     if not or_anyone:
         raise Refusal("This route is off until the server is started with ROLLBOOK_ADMIN_KEY.", Code.forbidden)
@@ -74,7 +81,7 @@ def require_unguessable_key(request: Request) -> None:
     retry_key = request.headers.get("idempotency-key")
     if retry_key is not None and len(retry_key.strip()) < limits.CALLERLESS_KEY_LEAST_CHARACTERS:
         detail = (
-            f"With no token, whoever knows the Idempotency-Key gets the reply's token, so it needs "
+            f"With no member's token, whoever knows the Idempotency-Key gets the reply's token, so it needs "
             f"{limits.CALLERLESS_KEY_LEAST_CHARACTERS} characters or more. A UUID will do."
         )
         raise Refusal(detail, Code.invalid_request)

@@ -27,6 +27,7 @@ from rollbook.api.routes import Route
 from rollbook.api.service import Service
 from rollbook.errors import MALFORMED
 from rollbook.proof.checkpoints import Signer
+from rollbook.sessions.deletions import erasing_deleted_sessions
 from rollbook.sessions.registry import SessionRegistry
 from rollbook.settings import Settings
 from rollbook.store import heads
@@ -46,7 +47,7 @@ def create_app(settings: Settings, on_start: Callable[[SessionRegistry], None] =
 
     @asynccontextmanager
     async def lifespan(_: Litestar) -> AsyncIterator[None]:
-        async with database, Deliveries(sessions, settings.webhook_allow, cipher):
+        async with database, Deliveries(sessions, settings.webhook_allow, cipher), erasing_deleted_sessions(sessions):
             on_start(service.sessions)
             # What exists now stays for good; walking it in every collection would only lengthen the slowest replies.
             gc.freeze()

@@ -1,6 +1,6 @@
 """What each kind of route does around its own work: one outside any session, a member's read, and a command."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from inspect import get_annotations
@@ -32,7 +32,7 @@ from rollbook.validation import validated
 from rollbook_schemas.fields import Role
 from rollbook_schemas.views import OpenedSession
 
-Check = Callable[[Service, Any], None]  # refuses a command by the server's settings, which no rule knows
+Check = Callable[[Service, Any], Awaitable[None]]  # refuses a command by the server's setup, which no rule knows
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,12 @@ class PlainHandler:
     is_rate_limited: bool
 
     async def handle(self, service: Service, request: Request) -> Response:
+        opener = None
         if self.is_rate_limited or self.who != "anyone":
-            access.admit(service, request, self.who)
+            opener = await access.admit(service, request, self.who)
         if self.who != "anyone" or self.signature.reply is OpenedSession:
             access.require_own_behalf(request)
-        answer, headers = await self.signature.call(request, service=service), None
+        answer, headers = await self.signature.call(request, service=service, opener=opener), None
         if isinstance(answer, OpenedSession):
             location = f"{path_prefix(request)}/v1/sessions/{answer.session.id}"
             headers = {"location": location, "etag": etag(answer.session.head)}
@@ -113,7 +114,7 @@ class CommandHandler:
             try:
                 pending = await self._pending(service, request)
                 if self.check:
-                    self.check(service, pending.command)
+                    await self.check(service, pending.command)
             except Refusal:
                 # Report a wrong role or system before a bad body.
                 (await service.sessions.read(session, caller, slot)).require_may_ask(self.declaration)

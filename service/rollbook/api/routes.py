@@ -1,7 +1,7 @@
 """How a route is declared, for both the app and the OpenAPI document."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from inspect import get_annotations
 from typing import Any, Literal, TypeVar
 
@@ -38,6 +38,7 @@ class Route:
     who: Who
     handle: Callable[[Service, Request], Awaitable[ASGIApp]]
     status: int = 200
+    operators_status: int | None = None  # if the operator may call this member's route too, and gets no body
     body: type | None = None
     query: type | None = None
     reply: type | None = None
@@ -113,15 +114,33 @@ class Routes(list[Route]):
 
         return declare
 
+    def _append_or_share(self, members: Route) -> None:
+        """Adds a member's route. If the operator has one at its address, the bearer token tells whose a request is."""
+        operators = next((each for each in self if (each.method, each.path) == (members.method, members.path)), None)
+        if not operators:
+            self.append(members)
+            return
+
+        def handle(service: Service, request: Request) -> Awaitable[ASGIApp]:
+            return (members if access.has_members_token(request) else operators).handle(service, request)
+
+        self[self.index(operators)] = replace(
+            members,
+            name=operators.name,
+            description=f"{operators.description} {members.description}",
+            handle=handle,
+            operators_status=operators.status,
+        )
+
     def command(self, declaration: Declaration) -> None:
         """Adds the route of a declared command."""
         method: Any
         method, _, path = (declaration.route or "").partition(" ")
-        status, action = 201 if method == "POST" else 200, declaration.action
+        status, action = declaration.status or (201 if method == "POST" else 200), declaration.action
         headers: tuple[str, ...] = ("Idempotency-Key", "If-Match")
         if not declaration.issues:
             headers += ("On-Behalf-Of",)
-        self.append(
+        self._append_or_share(
             Route(
                 name=declaration.name,
                 method=method,

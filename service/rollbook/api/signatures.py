@@ -12,7 +12,7 @@ Handler = Callable[..., Awaitable[Any]]
 
 
 class Signature:
-    """A handler's parameters: `query`, `body`, a parameter of its path, `request`, `service` or `reader`."""
+    """A handler's parameters: `query`, `body`, a parameter of its path, `request`, `service`, `reader` or `opener`."""
 
     def __init__(self, handler: Handler) -> None:
         self._handler, self._wanted = handler, get_type_hints(handler)

@@ -16,6 +16,7 @@ from rollbook.game.commands.sessions import begin_sitting
 from rollbook.sessions import opening
 from rollbook.sessions.cache import CachedState
 from rollbook.sessions.callers import Actor
+from rollbook.sessions.host_keys import Opener
 from rollbook.sessions.pending import IdempotencyKey
 from rollbook.sessions.registry import SessionRegistry
 from rollbook.store import heads
@@ -40,7 +41,7 @@ async def into_new_session(
     registry: SessionRegistry,
     chat: Chat,
     names: ChatImportQuery,
-    caller: str,
+    opener: Opener,
     key: IdempotencyKey | None = None,
     progress: Progress = _no_progress,
 ) -> ImportedChat:
@@ -51,7 +52,7 @@ async def into_new_session(
         nonlocal report
         report = await _Import(sql, start, chat).run(chat.rolls, chat.rolls[0].milliseconds, progress)
 
-    opened = await opening.create(registry, validated(fields, CreateSession), fields, caller, key, fill=fill)
+    opened = await opening.create(registry, validated(fields, CreateSession), fields, opener, key, fill=fill)
     return ImportedChat(opened.session.id, opened.token, report)
 
 

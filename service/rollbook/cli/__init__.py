@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from rollbook.cli import archives, chats, demo, games, operating, serving
+from rollbook.cli import archives, chats, demo, games, hosting, operating, serving
 from rollbook.errors import Refusal, SetupError
 from rollbook.logs import configure_logs
 
@@ -21,6 +21,7 @@ for _command in (
     *archives.COMMANDS,
     *games.COMMANDS,
     *chats.COMMANDS,
+    *hosting.COMMANDS,
     *operating.COMMANDS,
 ):
     cli.add_command(_command)

@@ -21,6 +21,7 @@ from rollbook.proof.rules_check import disagreements
 from rollbook.proof.verifier import NeedsSeal, Verifier
 from rollbook.reports.archive import archive
 from rollbook.sessions import opening
+from rollbook.sessions.host_keys import THE_OPERATOR
 from rollbook.sessions.registry import SessionRegistry
 from rollbook.sessions.visible import VisibleLog
 from rollbook.systems import counted
@@ -195,7 +196,7 @@ def import_(file: IO[bytes], gm_name: str, database_url: str | None, data_dir: P
 
     async def work(registry: SessionRegistry) -> None:
         with _reading(file, "Importing") as metered:
-            opened = await opening.take_over(registry, metered, gm_name, "operator", None, is_upload=False)
+            opened = await opening.take_over(registry, metered, gm_name, THE_OPERATOR, None, is_upload=False)
         click.echo(f"Imported session {opened.session.id}. Its new GM's token:\n{opened.token}")
 
     with_registry(database_url, data_dir, work, create=True)

@@ -8,6 +8,7 @@ import click
 from rollbook.chats.importing import into_new_session, into_session
 from rollbook.chats.sources import read_path
 from rollbook.cli.options import database_options, progress_bar, with_registry
+from rollbook.sessions.host_keys import THE_OPERATOR
 from rollbook.sessions.registry import SessionRegistry
 from rollbook.systems import counted
 from rollbook.validation import validated
@@ -51,7 +52,7 @@ def import_chat(
         with progress_bar("Importing") as progress:
             if into:
                 return list(_lines(await into_session(registry, chat, str(into), progress)))
-            imported = await into_new_session(registry, chat, names, "operator", progress=progress)
+            imported = await into_new_session(registry, chat, names, THE_OPERATOR, progress=progress)
         assert imported.report
         return [*_lines(imported.report), f"Imported session {imported.session}. Its new GM's token:", imported.token]
 

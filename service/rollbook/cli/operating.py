@@ -16,12 +16,11 @@ from rollbook.cli.options import (
     database_at,
     database_options,
     progress_bar,
-    session_argument,
     with_registry,
 )
 from rollbook.embedded.signing_key import has_signing_key
 from rollbook.errors import Refusal, SetupError
-from rollbook.sessions.recovery import replace_gm_token, resume_webhooks
+from rollbook.sessions.recovery import resume_webhooks
 from rollbook.sessions.registry import SessionRegistry
 from rollbook.store import heads, migrations, restores
 from rollbook.store import rebuild as rebuilding
@@ -30,7 +29,6 @@ from rollbook.store.log import UnreadableLog
 from rollbook.store.webhooks import sessions_with_webhooks
 from rollbook.systems import counted
 
-PAGE_SESSIONS = 1000
 _WEBHOOKS_WAIT = "Webhooks wait for their GMs, or for `rollbook resume-webhooks`."
 
 
@@ -41,34 +39,6 @@ def migrate(database_url: str | None, data_dir: Path) -> None:
     with database_at(database_url, data_dir, create=True) as url:
         applied = asyncio.run(migrations.migrate(url))
     click.echo(f"Applied {', '.join(applied)}." if applied else "The database is up to date.")
-
-
-@click.command()
-@click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
-@database_options
-def sessions(as_json: bool, database_url: str | None, data_dir: Path) -> None:
-    """List the sessions: id, system, events, sitting and name."""
-
-    async def work(registry: SessionRegistry) -> None:
-        after = None
-        while page := await registry.summaries(after, PAGE_SESSIONS):
-            for each in page:
-                line = f"{each.id}  {each.system:<6} {each.head.seq:>8} events  sitting {each.sitting:<3} {each.name!r}"
-                click.echo(msgspec.json.encode(each).decode() if as_json else line)
-            after = page[-1].id
-        if not after:
-            click.echo("There are no sessions yet.", err=True)
-
-    with_registry(database_url, data_dir, work)
-
-
-@click.command()
-@session_argument
-@click.option("--member", metavar="ID", help="Which GM, if there are several. By default the earliest.")
-@database_options
-def token(session: str, member: str | None, database_url: str | None, data_dir: Path) -> None:
-    """Print a new token for a GM who lost theirs. The old one ends, and the log says that the operator did this."""
-    click.echo(with_registry(database_url, data_dir, lambda registry: replace_gm_token(registry, session, member)))
 
 
 @click.command()
@@ -186,4 +156,4 @@ def openapi() -> None:
     click.echo(msgspec.json.format(msgspec.json.encode(document()), indent=1))
 
 
-COMMANDS = (migrate, sessions, token, rebuild, backup, restore, mark_restored, resume, openapi)
+COMMANDS = (migrate, rebuild, backup, restore, mark_restored, resume, openapi)

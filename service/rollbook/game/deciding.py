@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from rollbook.errors import Code, Refusal
 from rollbook.game.context import CommandContext, Decided
 from rollbook.game.declarations import Declaration
+from rollbook.game.operator import OPERATOR
 from rollbook.game.past import History, known_game_action
 from rollbook.game.permissions import require_role, require_table_dice
 from rollbook.game.state import Member, State
@@ -24,6 +25,17 @@ def require_may_ask(state: State, member: Member, declaration: Declaration) -> N
         right = route if route in routes else f"{{{','.join(routes)}}}"
         detail = f"This session plays {rulebook.name}: use POST /v1/sessions/{state.id}/{rulebook.id}/{right}."
         raise Refusal(detail, Code.wrong_system)
+
+
+def require_storage(state: State, member: Member, declaration: Declaration, log_bytes: int) -> None:
+    """Refuses a command in a session that is full. It gives no size, which would tell players how much is hidden."""
+    reserve = declaration.storage_reserve
+    if reserve is not None and log_bytes >= state.storage_limit + reserve and member is not OPERATOR:
+        detail = (
+            "This session has reached its storage limit, which the server's operator can raise. "
+            "It can still be read, exported and deleted."
+        )
+        raise Refusal(detail, Code.limit_reached)
 
 
 def given_faces(declaration: Declaration, command: Command) -> Sequence[int] | None:

@@ -45,11 +45,14 @@ class Declaration:
     events: tuple[type[EventData], ...] = ()  # the first that it gives, and then those that may follow
     route: str | None = None  # such as "POST /members", below the session's path; none if it opens a session
     tag: str = ""  # its section of the API's reference
+    status: int | None = None  # of its reply, unless that is 201 for a POST and otherwise 200
     roles: tuple[Role, ...] = GM
     permit: Callable[..., None] | None = None  # takes what `decide` does, and refuses what the actor has no right to
     issues: str | None = None  # the kind of secret that its reply gives out, such as "token"
     unlogged: tuple[str, ...] = ()  # its fields that are secrets, and stay out of the log
     reply: Callable[[ActionReply, Committed], ActionReply] | None = None
+    # How far past the session's storage limit it still works. None is for what can't be repeated without end.
+    storage_reserve: int | None = 0
     action: Action | None = None  # of a game action: the rule that rewinds judge again
     system: str | None = None  # of a rulebook's own action: the only system that it is for
 

@@ -59,6 +59,12 @@ class Judgement:
         involved = (each for line in self.lines for each in line.involves)
         return [self._acted_on, about(self.state, *self.looked_at, *involved)]
 
+    @property
+    def new_id(self) -> str:
+        """That of the character whom the command makes."""
+        assert self._new_character
+        return self._new_character.id
+
     def judge(self, command: Command, dice: DrawnDice) -> None:
         """Runs the command's rule with these dice."""
         self._own_character = command.character if isinstance(command, NamesCharacter) else None

@@ -5,7 +5,7 @@ from copy import copy
 from functools import cache
 from typing import Any, TypeVar
 
-from msgspec import Struct, inspect
+from msgspec import UNSET, Struct, inspect
 from msgspec.structs import fields, replace
 
 from rollbook_schemas.play import KeptRoll
@@ -21,6 +21,13 @@ def with_rolls(value: T, change: Change) -> T:
     """A sheet or table with each kept roll in it changed, or taken out where `change` gives None."""
     changed: T = _changed(value, change, _fields_typed_for_rolls)
     return changed
+
+
+def without_rolls(sheet: Any) -> Any:
+    """The sheet as if it had never kept a roll."""
+    sheet = with_rolls(sheet, lambda _roll: None)
+    absent = (each.name for each in fields(sheet) if each.default is UNSET and getattr(sheet, each.name) is None)
+    return replace(sheet, **dict.fromkeys(absent, UNSET))
 
 
 def rolls_in(value: object) -> list[KeptRoll]:

@@ -39,6 +39,7 @@ def judgement_for(context: CommandContext[Command], audience: str) -> Judgement:
     """A judgement that is ready for the context's command, if that can be played now."""
     state, actor, command, total = context.state, context.actor, context.command, context.total
     creation = command if isinstance(command, Creation) else None
+    state.require_no_deletion("play is closed", Code.session_closed)
     if state.closed and not (creation or vocabulary_of(state.system).actions[tag_of(command)].between_sittings):
         raise Refusal("Play is closed until the GM begins the next sitting.", Code.session_closed)
     entering = new_character(context, creation) if creation else None

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rollbook import limits
 from rollbook.errors import Code, Refusal, did_you_mean
 from rollbook.game.roster import AnyCharacter as AnyCharacter
 from rollbook.game.roster import Roster, oldest_first
@@ -80,6 +81,8 @@ class State(Struct, frozen=True, gc=False):
     disputes: tuple[OpenDispute, ...] = ()
     invitations: dict[str, Invitation] = {}
     webhooks: dict[str, Webhook] = {}
+    erases_at: str | None = None  # if a GM has deleted the session
+    own_storage_limit: int | None = None  # if the operator has given it one
 
     @property
     def rulebook(self) -> AnyRulebook:
@@ -88,6 +91,23 @@ class State(Struct, frozen=True, gc=False):
     @property
     def present(self) -> list[Member]:
         return [member for member in self.members.values() if not member.removed]
+
+    @property
+    def gms(self) -> list[Member]:
+        return [member for member in self.present if member.is_gm]
+
+    @property
+    def is_play_closed(self) -> bool:
+        return self.closed or bool(self.erases_at)
+
+    @property
+    def storage_limit(self) -> int:
+        return self.own_storage_limit or limits.STORAGE_BYTES
+
+    def require_no_deletion(self, consequence: str, code: Code = Code.deletion_pending) -> None:
+        if self.erases_at:
+            detail = f"This session will be erased on {self.erases_at[:10]}, so {consequence}. A GM can call that off."
+            raise Refusal(detail, code)
 
     def member(self, member_id: str) -> Member:
         member = self.members.get(member_id)

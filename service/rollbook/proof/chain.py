@@ -26,6 +26,7 @@ class Tip(Struct, frozen=True):
     seq: int
     hash: bytes
     nonce: bytes
+    size: int = 0  # the bytes of all the events' bodies
 
     @property
     def head(self) -> Head:

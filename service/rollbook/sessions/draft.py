@@ -7,7 +7,7 @@ from functools import partial
 from rollbook.dice.drawn import GivenFaces
 from rollbook.errors import Code, Refusal
 from rollbook.game.context import CommandContext, Decided
-from rollbook.game.deciding import decide, given_faces, require_permitted
+from rollbook.game.deciding import decide, given_faces, require_permitted, require_storage
 from rollbook.game.declarations import Declaration
 from rollbook.game.external_ids import action_named, require_repeat
 from rollbook.game.recording import record
@@ -117,6 +117,7 @@ class Draft:
             return Repeat(first.number)
         if pending.if_match is not None and self.tip.hash.hex() not in pending.if_match:
             raise Refusal(f"The log has moved on to event {self.tip.seq} since that ETag.", Code.log_moved_on)
+        require_storage(self.state, context.actor, pending.declaration, self.tip.size)
         return None
 
 
@@ -165,7 +166,7 @@ async def _seal(
         require_readable_event(state.system, entry, link.body)
         entries.append(entry)
         links.append(link)
-        tip = Tip(entry.seq, link.hash, next_nonce)
+        tip = Tip(entry.seq, link.hash, next_nonce, tip.size + len(link.body))
         if len(entries) > LONG_ACTION_EVENTS:
             await pace.yield_to_loop()
     return SealedAction(entries, links, start.state, state), CachedState(tip, state)

@@ -15,7 +15,7 @@ from rollbook.store.changes import Changes
 from rollbook.store.credentials import TOKENS, Grant, add_grant
 from rollbook.store.database import Sql
 from rollbook.store.webhook_cipher import UNDECRYPTABLE, Undecryptable
-from rollbook.store.webhooks import WEBHOOKS, NewWebhook, find_secret
+from rollbook.store.webhooks import WEBHOOKS, NewWebhook, find_secret, progress
 from rollbook_schemas.webhooks import AddWebhook
 
 
@@ -25,6 +25,9 @@ class Issuer(Protocol):
 
     async def issue_again(self, sql: Sql, pending: PendingCommand, first: Outcome) -> str:
         """Answers a retry with a secret that works as the first one does."""
+
+    async def require_repeat(self, sql: Sql, pending: PendingCommand, first: Outcome) -> None:
+        """Refuses a command with the `external_id` of `first`, if it differs in what is kept beside the log."""
 
 
 class _Tokens:
@@ -47,6 +50,9 @@ class _Tokens:
         self.require_unrevoked(first.today, grant)
         await add_grant(sql, first.today.id, grant)
         return token
+
+    async def require_repeat(self, sql: Sql, pending: PendingCommand, first: Outcome) -> None:
+        """The log holds all of such a command."""
 
 
 class _Codes(_Tokens):
@@ -80,6 +86,22 @@ class _WebhookSecrets:
             return pending.cipher.decrypt(secret, id_)
         except Undecryptable:
             raise Refusal(f"This request went through. {UNDECRYPTABLE}", Code.token_revoked) from None
+
+    async def require_repeat(self, sql: Sql, pending: PendingCommand, first: Outcome) -> None:
+        command, cipher, id_ = pending.command, pending.cipher, webhook_id(first.today, first.action.number)
+        assert isinstance(command, AddWebhook) and cipher
+        if id_ not in first.today.webhooks or not (row := (await progress(sql, first.today.id)).get(id_)):
+            raise _taken("that has ended")  # and its URL is gone, so this may be another
+        try:
+            url = cipher.decrypt(row.url, id_)
+        except Undecryptable:
+            raise _taken("whose `url` this server can't decrypt") from None
+        if url != command.url.strip():
+            raise _taken("with another `url`")
+
+
+def _taken(which: str) -> Refusal:
+    return Refusal(f"This `external_id` already names a webhook {which}.", Code.external_id_taken, field="external_id")
 
 
 ISSUERS: dict[str, Issuer] = {"token": _Tokens(), "code": _Codes(), "webhook": _WebhookSecrets()}

@@ -7,8 +7,9 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import IO, Any, TypeVar
 
+from rollbook import limits
 from rollbook.errors import Code, Refusal
-from rollbook.game.commands.invitations import join_session
+from rollbook.game.commands.invitations import join_preview, join_session
 from rollbook.game.commands.members import new_member
 from rollbook.game.commands.sessions import create_session, import_session, rulebook_named
 from rollbook.game.state import State
@@ -16,21 +17,23 @@ from rollbook.proof.chain import Tip, genesis
 from rollbook.proof.lines import BadArchive
 from rollbook.proof.replay import actions
 from rollbook.proof.verifier import Verifier
-from rollbook.sessions import tokens
+from rollbook.sessions import host_keys, tokens
 from rollbook.sessions.cache import CachedState
 from rollbook.sessions.callers import Actor, Invited
+from rollbook.sessions.clock import timestamp
 from rollbook.sessions.draft import Draft, new_nonce
+from rollbook.sessions.host_keys import Opener
 from rollbook.sessions.pending import IdempotencyKey, Outcome, PendingCommand
 from rollbook.sessions.registry import SessionRegistry
 from rollbook.store import heads
 from rollbook.store.append import append_alone
 from rollbook.store.changes import Changes, insert
-from rollbook.store.credentials import find_opening
+from rollbook.store.credentials import Grant, find_opening
 from rollbook.store.database import BAD_ROWS, Sql, Unavailable
 from rollbook.store.pace import Pace, in_thread_if
 from rollbook.store.projection import inline_projections
 from rollbook_schemas.commands import CreateSession, ImportSession
-from rollbook_schemas.invitations import Join
+from rollbook_schemas.invitations import Join, JoinPreview, PreviewJoin
 from rollbook_schemas.views import OpenedSession
 
 T = TypeVar("T")
@@ -49,7 +52,7 @@ async def create(
     registry: SessionRegistry,
     command: CreateSession,
     fields: dict[str, Any],
-    caller: str,
+    opener: Opener,
     key: IdempotencyKey | None,
     *,
     fill: Callable[[Sql, CachedState], Awaitable[None]] | None = None,
@@ -61,19 +64,19 @@ async def create(
         state = State(str(uuid.uuid4()), rulebook_named(command.system).id, table_dice=command.table_dice)
         start = CachedState(Tip(0, genesis(state.id), new_nonce()), state)
         await heads.create(sql, state.id, state.system, start.tip)
-        opened = await _with_new_gm(sql, start, pending, command.gm_name, caller)
+        opened = await _with_new_gm(sql, start, pending, command.gm_name, opener.name)
         if fill:
             await fill(sql, CachedState((await heads.read(sql, state.id)).tip, opened.today))
         return opened
 
-    return (await _once(registry, caller, pending, work)).opened_session()
+    return (await _once(registry, opener, pending, work)).opened_session()
 
 
 async def take_over(
     registry: SessionRegistry,
     archive: IO[bytes],
     gm_name: str,
-    caller: str,
+    opener: Opener,
     key: IdempotencyKey | None,
     *,
     is_upload: bool = True,
@@ -83,13 +86,13 @@ async def take_over(
 
     async def work(sql: Sql) -> Outcome:
         verifier = Verifier(archive, statuses=False, is_upload=is_upload)
-        start = await _store_archive(sql, verifier)
+        start = await _store_archive(sql, verifier, is_limited=opener.host_key_hash is not None)
         pending.arguments = {"former_key": verifier.checkpoint.key}
-        return await _with_new_gm(sql, start, pending, gm_name, caller)
+        return await _with_new_gm(sql, start, pending, gm_name, opener.name)
 
     await registry.imports.enter()  # each holds a transaction for long, and other tables' rulings need one too
     try:
-        return (await _once(registry, caller, pending, work)).opened_session()
+        return (await _once(registry, opener, pending, work)).opened_session()
     finally:
         registry.imports.leave()
 
@@ -97,22 +100,32 @@ async def take_over(
 async def join(
     registry: SessionRegistry, command: Join, fields: dict[str, Any], key: IdempotencyKey | None
 ) -> OpenedSession:
-    code = command.code.strip().lower()
-    try:
-        if not (session_id := tokens.session_of(code, "ri")):
-            raise tokens.unauthenticated()
-        grant = await registry.grant(session_id, code)
-    except Unavailable:
-        raise
-    except Refusal:
-        raise tokens.unauthenticated("This is no invitation's code here. Check that all of it was copied.") from None
+    session_id, grant = await _invitation(registry, command.code)
     named = {"invitation": grant.member_id}
     pending = PendingCommand(join_session, command, fields | named, named, key)
     return (await registry.act(session_id, Invited(grant, command.name), pending)).opened_session()
 
 
+async def preview_join(registry: SessionRegistry, asked: PreviewJoin) -> JoinPreview:
+    session_id, grant = await _invitation(registry, asked.code)
+    return join_preview((await registry.refreshed(session_id)).state, grant.member_id, asked.name, timestamp())
+
+
+async def _invitation(registry: SessionRegistry, typed: str) -> tuple[str, Grant]:
+    """The session that a code is for, and the code as it is stored."""
+    code = typed.strip().lower()
+    try:
+        if not (session_id := tokens.session_of(code, "ri")):
+            raise tokens.unauthenticated()
+        return session_id, await registry.grant(session_id, code)
+    except Unavailable:
+        raise
+    except Refusal:
+        raise tokens.unauthenticated("This is no invitation's code here. Check that all of it was copied.") from None
+
+
 async def _once(
-    registry: SessionRegistry, caller: str, pending: PendingCommand, work: Callable[[Sql], Awaitable[Outcome]]
+    registry: SessionRegistry, opener: Opener, pending: PendingCommand, work: Callable[[Sql], Awaitable[Outcome]]
 ) -> Outcome:
     """Stores a new session whole or not at all, unless the key shows that it was stored before."""
     async with registry.database.transaction() as sql:
@@ -120,10 +133,19 @@ async def _once(
         if key := pending.key:
             # There is no head to lock yet, so a retry that races the first request waits here instead.
             await sql.fetch("SELECT pg_advisory_xact_lock($1)", int.from_bytes(key.key[:8], signed=True))
-            receipt = await find_opening(sql, caller, key.key)
+            receipt = await find_opening(sql, opener.name, key.key)
         if not receipt:
-            return await work(sql)
+            return await _within_host_key(sql, opener, work)
     return await registry.retried(pending, receipt)
+
+
+async def _within_host_key(sql: Sql, opener: Opener, work: Callable[[Sql], Awaitable[Outcome]]) -> Outcome:
+    if not opener.host_key_hash:
+        return await work(sql)
+    await host_keys.require_room(sql, opener.host_key_hash)  # now too, so that no long import is made in vain
+    opened = await work(sql)
+    await host_keys.count_session(sql, opener.host_key_hash, opened.today.id)
+    return opened
 
 
 async def _with_new_gm(sql: Sql, start: CachedState, pending: PendingCommand, name: str, caller: str) -> Outcome:
@@ -134,10 +156,12 @@ async def _with_new_gm(sql: Sql, start: CachedState, pending: PendingCommand, na
     return outcome
 
 
-async def _store_archive(sql: Sql, verifier: Verifier) -> CachedState:
+async def _store_archive(sql: Sql, verifier: Verifier, *, is_limited: bool) -> CachedState:
+    """With `is_limited`, it refuses more than the default storage limit."""
     if not is_session_id(verifier.session):
         raise BadArchive("the session's id is not a UUID in lower case", verifier.line)
     changes, is_new, unstored, pace = Changes(verifier.session, inline_projections()), False, 0, Pace()
+    size = 0
     try:
         async with _in_the_background(partial(insert, sql)) as store:
             for each in actions(verifier):
@@ -146,6 +170,10 @@ async def _store_archive(sql: Sql, verifier: Verifier) -> CachedState:
                     continue
                 if (action := each).number == 1:
                     is_new = await heads.create(sql, verifier.session, action.after.system, Tip(0, b"", b""))
+                size += action.bytes
+                if is_limited and size > limits.STORAGE_BYTES:
+                    detail = "This archive is beyond a session's storage limit. The server's operator can import it."
+                    raise Refusal(detail, Code.limit_reached)
                 if is_new:  # otherwise read on, so that damage is reported before the id that is taken
                     await in_thread_if(action.is_large, partial(changes.store, action))
                     unstored += action.bytes
@@ -158,7 +186,7 @@ async def _store_archive(sql: Sql, verifier: Verifier) -> CachedState:
     except BAD_ROWS as error:
         raise BadArchive(f"an event shortly before this line can't be stored ({error})", verifier.line) from None
 
-    tip = Tip(action.entries[-1].seq, action.links[-1].hash, new_nonce())
+    tip = Tip(action.entries[-1].seq, action.links[-1].hash, new_nonce(), size)
     await heads.move(sql, verifier.session, tip)
     return CachedState(tip, action.after)
 

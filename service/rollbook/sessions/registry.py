@@ -9,9 +9,11 @@ from msgspec.structs import replace
 from rollbook import limits
 from rollbook.game.operator import actors
 from rollbook.game.state import State
+from rollbook.game.views import member_view
 from rollbook.sessions import tokens
 from rollbook.sessions.cache import CachedState, SessionCache
 from rollbook.sessions.callers import Bearer, Caller
+from rollbook.sessions.clock import timestamp
 from rollbook.sessions.followers import Followers
 from rollbook.sessions.issuing import ISSUERS
 from rollbook.sessions.loaded import LoadedSession, LoadedSessions
@@ -21,12 +23,12 @@ from rollbook.sessions.reading import ReadContext
 from rollbook.sessions.restores import log_restore
 from rollbook.sessions.slots import RequestSlot
 from rollbook.sessions.writer import SessionWriter
-from rollbook.store import heads
+from rollbook.store import erasure, heads, summaries
 from rollbook.store.append import shared_commits
 from rollbook.store.credentials import Grant, Receipt, shared_lookups
 from rollbook.store.database import Database, Unavailable
 from rollbook.systems.registry import require_installed
-from rollbook_schemas.views import SessionSummary
+from rollbook_schemas.hosting import SessionSummary
 
 
 class SessionRegistry:
@@ -99,7 +101,10 @@ class SessionRegistry:
             case Receipt():
                 return await self.retried(pending, answer, caller, slot)
             case Repeat():
-                return await self._again(session_id, answer.action, caller, slot)
+                first = await self._again(session_id, answer.action, caller, slot)
+                if kind := pending.declaration.issues:
+                    await ISSUERS[kind].require_repeat(self.database, pending, first)
+                return first
 
     async def retried(
         self, pending: PendingCommand, receipt: Receipt, caller: Caller | None = None, slot: RequestSlot | None = None
@@ -121,9 +126,9 @@ class SessionRegistry:
         member = caller.actor(today).member if isinstance(caller, Bearer) else actors(today)[action.entries[0].actor]
         return Outcome(action, member, today)
 
-    async def summaries(self, after: str | None, limit: int) -> list[SessionSummary]:
-        """A page of all the sessions in the database, by id."""
-        page = await heads.summaries(self.database, after, limit)
+    async def summaries(self, after: str | None, limit: int, idle_seconds: int | None = None) -> list[SessionSummary]:
+        """A page of all the sessions in the database, or of those that have been idle for so long, by id."""
+        page = await summaries.page(self.database, after, limit, timestamp(-idle_seconds) if idle_seconds else None)
         return [await self._corrected(summary) if head.outdated else summary for head, summary in page]
 
     async def _corrected(self, summary: SessionSummary) -> SessionSummary:
@@ -133,10 +138,31 @@ class SessionRegistry:
             raise
         except Exception:  # a session that can't be read is still listed, so that it can be found and erased
             return summary
-        return replace(summary, name=state.name, sitting=state.sitting, closed=state.closed)
+        return replace(
+            summary,
+            name=state.name,
+            sitting=state.sitting,
+            closed=state.is_play_closed,
+            gms=[member_view(gm) for gm in state.gms],
+            storage_limit=state.storage_limit,
+            erases_at=state.erases_at,
+        )
 
     async def erase(self, session_id: str) -> None:
-        await heads.erase(self.database, session_id)
+        async with self.database.transaction() as transaction:
+            await erasure.erase(transaction, session_id)
+        self._erased(session_id)
+
+    async def erase_if(self, session_id: str, condition: Callable[[State], bool]) -> bool:
+        """Erases the session if its state meets the condition, once any restore is logged. Nobody can act between."""
+        async with self.database.transaction() as transaction:
+            if not condition((await self._new_cache(session_id).locked(transaction)).state):
+                return False
+            await erasure.erase(transaction, session_id)
+        self._erased(session_id)
+        return True
+
+    def _erased(self, session_id: str) -> None:
         if session := self._loaded.get(session_id):
             session.writer.cache.forget()
         self.followers.wake(session_id)

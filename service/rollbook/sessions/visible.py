@@ -12,7 +12,7 @@ from rollbook.game.past import not_found
 from rollbook.game.previews import chance_of
 from rollbook.game.secrets import GMS, Viewer
 from rollbook.game.state import Member, State, Webhook
-from rollbook.game.views import character_views, session_view
+from rollbook.game.views import character_file, character_views, session_view
 from rollbook.sessions.cache import CachedState
 from rollbook.sessions.clock import timestamp
 from rollbook.sessions.listing import first_page
@@ -23,8 +23,10 @@ from rollbook.store.projections import disputes, links, mentions, reveals, searc
 from rollbook.store.projections.sitting_counts import SittingCounts
 from rollbook.store.watched import WatchedSql
 from rollbook.systems.registry import require_installed
+from rollbook_schemas.character_files import CharacterFile
 from rollbook_schemas.events import DiceSource, DisputeOpened, DisputeSettled, Entry, Event
 from rollbook_schemas.fields import DisputeStatus
+from rollbook_schemas.hosting import Storage
 from rollbook_schemas.invitations import Invitation
 from rollbook_schemas.rewinds import ActionRevised, Mode, Ruled, RulingEvent, Version
 from rollbook_schemas.views import CharacterChange, CharacterView, DisputeView, Head, SessionView
@@ -78,6 +80,7 @@ class VisibleLog:
         self._sql = WatchedSql(sql)
         self._log, self._viewer = cached.log(self._sql, viewer.audiences), viewer
         self.session_id, self.name, self.head = state.id, state.name, cached.tip.head
+        self._size = cached.tip.size
 
     @property
     def members(self) -> Mapping[str, Member]:
@@ -162,6 +165,11 @@ class VisibleLog:
 
     def invitations(self) -> list[Invitation]:
         return list(open_invitations(self._state, timestamp()).values()) if self._viewer.sees(GMS) else []
+
+    def storage(self) -> Storage:
+        """For GMs alone, since the log's size would tell a player how much is hidden from them."""
+        assert self._viewer.sees(GMS)
+        return Storage(self._size, self._state.storage_limit)
 
     def webhooks(self) -> list[Webhook]:
         return sorted(self._state.webhooks.values(), key=lambda each: each.added)
@@ -264,6 +272,9 @@ class VisibleLog:
     async def character(self, character_id: str, at: int | None) -> CharacterView:
         state = await self._state_at(at)
         return self._viewer.character(state, self._viewer.find(state, character_id))
+
+    async def character_file(self, character_id: str, at: int | None) -> CharacterFile:
+        return character_file(self._viewer, await self._head_at(at), await self._state_at(at), character_id)
 
     async def _state_at(self, seq: int | None) -> State:
         """The state after this event, or with None the state now."""

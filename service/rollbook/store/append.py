@@ -40,21 +40,22 @@ class Append(Struct, frozen=True):
 # A locked head counts as moved: to wait for it would hold up every other session in this commit.
 _MOVE_HEADS = f"""
     WITH retried AS (
-        SELECT given.session_id FROM {RECEIPTS.given(7)}, LATERAL (
+        SELECT given.session_id FROM {RECEIPTS.given(8)}, LATERAL (
             SELECT FROM receipts
             WHERE session_id = given.session_id AND caller = given.caller AND key = given.key LIMIT 1
         ) AS stored
     ), holding AS (
         SELECT wanted.*, {OWN_WRITE}
-        FROM unnest($1::uuid[], $2::bytea[], $3::bigint[], $4::bytea[], $5::bytea[])
-            AS wanted (session_id, decided_on, seq, hash, nonce)
+        FROM unnest($1::uuid[], $2::bytea[], $3::bigint[], $4::bytea[], $5::bytea[], $7::bigint[])
+            AS wanted (session_id, decided_on, seq, hash, nonce, bytes)
         JOIN heads ON heads.session_id = wanted.session_id AND heads.hash = wanted.decided_on
         WHERE wanted.session_id NOT IN (TABLE retried) AND projected_to = heads.seq AND projections @> $6
             AND {NOT_RESTORED}
         FOR UPDATE OF heads SKIP LOCKED
     ), moved AS (
         UPDATE heads
-        SET seq = holding.seq, hash = holding.hash, nonce = holding.nonce, projected_to = holding.seq, projections = $6
+        SET seq = holding.seq, hash = holding.hash, nonce = holding.nonce, bytes = holding.bytes,
+            projected_to = holding.seq, projections = $6
         FROM holding WHERE heads.session_id = holding.session_id
         RETURNING heads.session_id
     )
@@ -64,8 +65,8 @@ _MOVED = "session_id IN (TABLE moved)"
 
 @cache
 def _statement(tables: tuple[Relation, ...]) -> str:
-    inserts = [RECEIPTS.insert_statement(7, where=f"{_MOVED} AND action IS NOT NULL")]
-    parameter = 7 + len(RECEIPTS.columns)
+    inserts = [RECEIPTS.insert_statement(8, where=f"{_MOVED} AND action IS NOT NULL")]
+    parameter = 8 + len(RECEIPTS.columns)
     for table in tables:
         inserts.append(table.insert_statement(parameter, where=_MOVED))
         parameter += len(table.columns)
@@ -85,9 +86,10 @@ async def append_together(sql: Sql, appends: Sequence[Append]) -> set[str]:
     tables = tuple(sorted(rows, key=attrgetter("name")))
     heads = zip(*((a.session_id, a.decided_on.hash, a.tip.seq, a.tip.hash, a.tip.nonce) for a in appends), strict=True)
     labels = [each.label for each in inline_projections()]
+    sizes = [append.tip.size for append in appends]
     keys = RECEIPTS.arrays([(append.session_id, *key) for append in appends for key in append.keys])
     columns = (column for table in tables for column in table.arrays(rows[table]))
-    moved = await sql.fetch(_statement(tables), *heads, labels, *keys, *columns)
+    moved = await sql.fetch(_statement(tables), *heads, labels, sizes, *keys, *columns)
     return set(moved[0]["ids"].split()) if moved else set()
 
 

@@ -84,7 +84,7 @@ async def find_receipts(sql: Sql, session_id: str, keys: list[tuple[str, bytes]]
 async def find_opening(sql: Sql, caller: str, key: bytes) -> Receipt | None:
     query = """
         SELECT session_id::text, fingerprint, action FROM receipts
-        WHERE caller IN ('operator', 'anyone') AND caller = $1 AND key = $2
+        WHERE (caller IN ('operator', 'anyone') OR caller LIKE 'host key %') AND caller = $1 AND key = $2
     """
     rows = await sql.fetch(query, caller, key)
     return Receipt(*rows[0]) if rows else None

@@ -10,12 +10,11 @@ from rollbook.store.batches import Batches
 from rollbook.store.database import Database, Record, Sql
 from rollbook.store.projection import Projection, inline_projections, inline_projections_of
 from rollbook.store.restores import NOT_RESTORED
-from rollbook_schemas.views import SessionSummary
 
 HEADS_PER_QUERY = 1000
 
-_COLUMNS = f"""
-    heads.session_id::text, heads.system, seq, hash, nonce, projected_to, projections,
+COLUMNS = f"""
+    heads.session_id::text, heads.system, seq, heads.hash, nonce, bytes, projected_to, projections,
     ({NOT_RESTORED}) IS FALSE AS is_restored
 """
 
@@ -29,10 +28,10 @@ class StoredHead(Struct, frozen=True):
     is_restored: bool  # and its log does not say so yet
 
 
-def _stored_head(row: Record) -> StoredHead:
+def stored_head(row: Record) -> StoredHead:
     current = row["projections"] if row["projected_to"] == row["seq"] else ()
     outdated = [each for each in inline_projections_of(row["system"]) if each.label not in current]
-    tip = Tip(row["seq"], row["hash"], row["nonce"])
+    tip = Tip(row["seq"], row["hash"], row["nonce"], row["bytes"])
     return StoredHead(
         row["session_id"],
         row["system"],
@@ -49,9 +48,9 @@ def no_session(session_id: str) -> Refusal:
 
 async def read(sql: Sql, session_id: str, *, lock: bool = False) -> StoredHead:
     """With `lock`, nobody else appends until this transaction ends."""
-    query = f"SELECT {_COLUMNS} FROM heads WHERE session_id = $1"
+    query = f"SELECT {COLUMNS} FROM heads WHERE session_id = $1"
     for row in await sql.fetch(f"{query} FOR UPDATE" if lock else query, session_id):
-        return _stored_head(row)
+        return stored_head(row)
     raise no_session(session_id)
 
 
@@ -67,8 +66,8 @@ async def create(transaction: Sql, session_id: str, system: str, tip: Tip) -> bo
 
 async def move(transaction: Sql, session_id: str, tip: Tip) -> None:
     """For an import, whose events were sealed elsewhere."""
-    query = "UPDATE heads SET seq = $2, hash = $3, nonce = $4, projected_to = $2 WHERE session_id = $1"
-    await transaction.fetch(query, session_id, tip.seq, tip.hash, tip.nonce)
+    query = "UPDATE heads SET seq = $2, hash = $3, nonce = $4, bytes = $5, projected_to = $2 WHERE session_id = $1"
+    await transaction.fetch(query, session_id, tip.seq, tip.hash, tip.nonce, tip.size)
 
 
 async def mark_projected(transaction: Sql, session_id: str, reaching: Iterable[Projection]) -> None:
@@ -98,22 +97,3 @@ def shared_looks(database: Database) -> Batches[str, bytes | None]:
 
 async def all_ids(sql: Sql) -> list[str]:
     return [row[0] for row in await sql.fetch("SELECT session_id::text FROM heads ORDER BY heads.session_id")]
-
-
-async def summaries(sql: Sql, after: str | None, limit: int) -> list[tuple[StoredHead, SessionSummary]]:
-    """A page of sessions by id. A summary may be wrong where its head has outdated projections."""
-    query = f"""
-        SELECT {_COLUMNS}, coalesce(name, ''), coalesce(sitting, 1), coalesce(closed, false)
-        FROM heads LEFT JOIN sessions USING (session_id) WHERE session_id > $1 ORDER BY heads.session_id LIMIT $2
-    """
-    page = []
-    for row in await sql.fetch(query, after or "0" * 32, limit):
-        head, (*_, name, sitting, closed) = _stored_head(row), row
-        page.append((head, SessionSummary(head.session_id, name, head.system, sitting, closed, head.tip.head)))
-    return page
-
-
-async def erase(database: Database, session_id: str) -> None:
-    async with database.transaction() as transaction:
-        await read(transaction, session_id)
-        await transaction.fetch("SELECT erase_session($1)", session_id)

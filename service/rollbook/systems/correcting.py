@@ -1,6 +1,7 @@
 """The route with which a GM sets a sheet right, for any rulebook that wants one."""
 
 from collections.abc import Callable, Container, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
@@ -11,10 +12,26 @@ from rollbook.dice.source import Dice
 from rollbook.errors import Code, Refusal
 from rollbook.systems.rulebook import Action, Character, Fact, Scene
 from rollbook.systems.wording import value_in_words
+from rollbook.validation import validated
 from rollbook_schemas.corrections import CharacterCorrected, Correction
 from rollbook_schemas.play import KeptRoll
 
 Settle = Callable[[Any, Character[Any], Container[str]], Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Corrections(Action):
+    """A rulebook's action for corrections. An imported character meets its checks too."""
+
+    settle: Settle
+
+    def settle_whole(self, scene: Scene[Any, Any, Any], character: Character[Any]) -> Any:
+        """The sheet as a correction that sets every field to its present value would leave it."""
+        [settable] = (each.type for each in msgspec.structs.fields(self.command) if each.name == "set")
+        names = getattr(settable, "__origin__", settable).__struct_fields__  # it may be `Annotated`
+        given = {name: value for name, value in msgspec.to_builtins(character.sheet).items() if name in names}
+        validated(given, settable, within="sheet")
+        return self.settle(scene, character, given)
 
 
 def corrections(
@@ -45,7 +62,7 @@ def corrections(
         words = f"is corrected, {', '.join(changes)}: {correction.reason}"
         yield character.fact(CharacterCorrected(before, after, correction.reason), words)
 
-    return Action("corrections", command, correct, gm_only=True, between_sittings=True)
+    return Corrections("corrections", command, correct, gm_only=True, between_sittings=True, settle=settle)
 
 
 def with_fields(sheet: Any, fields: dict[str, Any]) -> Any:

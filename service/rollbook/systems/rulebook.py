@@ -215,6 +215,10 @@ def _as_it_is(sheet: SheetT, _old: object, _new: object) -> SheetT:
     return sheet
 
 
+def _their_sheet(_scene: object, character: Character[SheetT]) -> SheetT:
+    return character.sheet
+
+
 def _no_stats(_sheet: object, _options: object) -> tuple[NamedValue, ...]:
     return ()
 
@@ -255,6 +259,9 @@ class Rulebook(Generic[SheetT, TableT, OptionsT]):
     check_options: Callable[[Character[SheetT], OptionsT, OptionsT], None] = _any_options
     # Takes a sheet, the old options and the new ones, and gives the sheet as it is under those.
     fit: Callable[[SheetT, OptionsT, OptionsT], SheetT] = _as_it_is
+    # Takes a character from another session, and gives their sheet as it is to be here, or refuses it. The checks of
+    # `corrections` follow by themselves.
+    admit: Callable[[Scene[SheetT, TableT, OptionsT], Character[SheetT]], SheetT] = _their_sheet
     # Whether no event for the whole table would change this sheet. Such events then pass a retired character by.
     is_at_rest: Callable[[SheetT], bool] = _never
     numbers: Callable[[SheetT, OptionsT], Sequence[Modifier]] = whole_numbers  # what a formula may read with `@name`

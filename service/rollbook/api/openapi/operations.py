@@ -15,6 +15,7 @@ from rollbook.systems.registry import installed
 SECURITY_SCHEMES = {
     "member": {"type": "http", "scheme": "bearer", "description": "A member's token, which opens only its session."},
     "operator": {"type": "http", "scheme": "bearer", "description": "The server's `ROLLBOOK_ADMIN_KEY`."},
+    "hostKey": {"type": "http", "scheme": "bearer", "description": "From `POST /v1/host-keys`."},
     "ticket": {"type": "apiKey", "in": "query", "name": "ticket", "description": "From `POST /stream-tickets`."},
 }
 
@@ -25,6 +26,7 @@ _IN_PATH: dict[str, tuple[str, Json]] = {
     "character": ("A character's id.", {"type": "string", "examples": ["ken"]}),
     "invitation": ("An invitation's id.", {"type": "string"}),
     "webhook": ("A webhook's id.", {"type": "string"}),
+    "id": ("A host key's id.", {"type": "string"}),
     "seq": ("An event's number.", _SEQ),
     "dispute": ("The dispute's `seq`.", _SEQ),
 }
@@ -41,8 +43,16 @@ _IN_HEADER: dict[str, tuple[str, Json]] = {
     ),
     "Last-Event-ID": ("The last `seq` that was received.", {"type": "string", "pattern": "^[0-9]+$"}),
 }
-_SECURITY: dict[object, list[Json]] = {"anyone": [], "operator": [{"operator": []}], "opener": [{"operator": []}, {}]}
-_WHO = {"anyone": "anybody", "operator": "the operator", "opener": "the operator, or anybody if no key is set"}
+_SECURITY: dict[object, list[Json]] = {
+    "anyone": [],
+    "operator": [{"operator": []}],
+    "opener": [{"operator": []}, {"hostKey": []}, {}],
+}
+_WHO = {
+    "anyone": "anybody",
+    "operator": "the operator",
+    "opener": "the operator, a host key's holder, or anybody if no operator key is set",
+}
 
 
 def tag_name(tag: str) -> str:
@@ -53,15 +63,19 @@ def tag_name(tag: str) -> str:
 
 def operation(route: Route, components: Components) -> Json:
     description = cleandoc(route.description or route.name)
-    who = _WHO[route.who] if isinstance(route.who, str) else ", ".join(route.who)
+    roles: list[str] = [route.who] if isinstance(route.who, str) else list(route.who)
     as_member: list[Json] = [{"member": []}, {"ticket": []}] if route.takes_ticket else [{"member": []}]
+    if route.operators_status:
+        roles.append("operator")
+        as_member.append({"operator": []})
+    who = ", ".join(_WHO.get(role, role) for role in roles)
     described = {
         "operationId": route.name,
         "tags": [tag_name(route.tag)],
         "summary": re.split(r"[.:;]\s", " ".join(description.split()) + " ")[0].replace("`", ""),
         "description": f"{description}\n\nFor: {who}.",
         "security": _SECURITY.get(route.who, as_member),
-        "x-roles": [route.who] if isinstance(route.who, str) else list(route.who),
+        "x-roles": roles,
         **route.extensions,
         "parameters": _parameters(route, components),
         "responses": responses(route, components),

@@ -29,15 +29,18 @@ def responses(route: Route, components: Components) -> Json:
         success["headers"] = _headers("ETag", "Location") if route.status == HTTPStatus.CREATED else _headers("ETag")
 
     answers = {str(route.status): success}
+    if route.operators_status:
+        answers[str(route.operators_status)] = {"description": "Done at once, for the operator."}
     if is_cacheable:
         answers["304"] = {"description": "The log has not moved on.", "headers": _headers("ETag")}
     has_body, in_session = bool(route.body or route.upload or is_action), "{session}" in route.path
+    takes_code = route.path.startswith("/v1/joins")
     possible = {
         400: has_body,
-        401: route.who != "anyone" or is_action,
+        401: route.who != "anyone" or takes_code,
         403: route.who != "anyone" or is_action,
-        404: in_session or is_action,
-        409: in_session or is_action,
+        404: "{" in route.path or is_action or takes_code,
+        409: in_session or is_action or route.status == HTTPStatus.CREATED,
         412: "If-Match" in route.headers,
         413: has_body,
         422: has_body or bool(route.query),

@@ -7,6 +7,7 @@ from rollbook.api.resources import (
     characters,
     disputes,
     history,
+    hosting,
     members,
     play,
     questions,
@@ -26,7 +27,9 @@ from rollbook.systems.registry import installed
 def resources() -> tuple[Routes, ...]:
     """Every route, in the sections and the order of the API's reference."""
     before = [each.routes for each in (systems, sessions, members, characters, play)]
-    after = [each.routes for each in (history, questions, stream, webhooks, disputes, rewinds, archives, server)]
+    after = [
+        each.routes for each in (history, questions, stream, webhooks, disputes, rewinds, archives, hosting, server)
+    ]
     by_tag = {routes.tag: routes for routes in before + after}
     for declaration in core_commands():
         if declaration.route:

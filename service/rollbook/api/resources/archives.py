@@ -3,13 +3,13 @@
 import tempfile
 from hashlib import sha256
 
-from rollbook.api import access
 from rollbook.api.replies import Streamed
 from rollbook.api.requests import Request, idempotency_key
 from rollbook.api.routes import Routes
 from rollbook.api.service import Service
 from rollbook.reports.archive import archive
 from rollbook.sessions import opening
+from rollbook.sessions.host_keys import Opener
 from rollbook.sessions.reading import ReadContext
 from rollbook_schemas.archive import Checkpoint
 from rollbook_schemas.queries import ImportQuery
@@ -41,7 +41,7 @@ async def get_archive(service: Service, reader: ReadContext) -> Streamed:
 
 
 @routes.plain("POST", "/v1/archives", who="opener", status=201, upload=JSON_LINES, headers=("Idempotency-Key",))
-async def import_archive(service: Service, request: Request, query: ImportQuery) -> OpenedSession:
+async def import_archive(service: Service, request: Request, opener: Opener, query: ImportQuery) -> OpenedSession:
     """Verifies an archive that has nothing hidden, stores it whole under its own id, and makes a new GM."""
     digest = sha256()
     # Through a file, so that a slow upload holds neither memory nor a transaction.
@@ -51,4 +51,4 @@ async def import_archive(service: Service, request: Request, query: ImportQuery)
             file.write(chunk)
         file.seek(0)
         key = idempotency_key(request, [digest.hexdigest(), query.gm_name])
-        return await opening.take_over(service.sessions, file, query.gm_name, access.opener(service), key)
+        return await opening.take_over(service.sessions, file, query.gm_name, opener, key)

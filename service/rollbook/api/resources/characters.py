@@ -1,8 +1,12 @@
 """Characters, in any system. Each system has its own route that creates one."""
 
+from litestar.response.base import ASGIResponse
+
+from rollbook.api.replies import JSON, encode
 from rollbook.api.routes import Routes
 from rollbook.game.previews import offers
 from rollbook.sessions.reading import ReadContext
+from rollbook_schemas.character_files import CharacterFile
 from rollbook_schemas.previews import OfferList
 from rollbook_schemas.queries import AtQuery, CharactersQuery
 from rollbook_schemas.views import CharacterList, CharacterView
@@ -20,6 +24,14 @@ async def list_characters(reader: ReadContext, query: CharactersQuery) -> Charac
 async def get_character(reader: ReadContext, query: AtQuery, character: str) -> CharacterView:
     """Gives one character, now or as they were."""
     return await reader.log.character(character, query.at)
+
+
+@routes.read("/characters/{character}/export", reply=CharacterFile)
+async def export_character(reader: ReadContext, query: AtQuery, character: str) -> ASGIResponse:
+    """Gives a character as a file, now or as they were, for another session's `/character-imports`."""
+    file = await reader.log.character_file(character, query.at)
+    headers = {"content-disposition": f'attachment; filename="{file.source.character}.character.json"'}
+    return ASGIResponse(body=encode(file), media_type=JSON, headers=headers)
 
 
 @routes.read("/characters/{character}/offers")

@@ -8,7 +8,7 @@ from rollbook.game.permissions import GM
 from rollbook.game.views import member_view
 from rollbook.sessions import opening
 from rollbook.sessions.reading import ReadContext
-from rollbook_schemas.invitations import InvitationList, Join
+from rollbook_schemas.invitations import InvitationList, Join, JoinPreview, PreviewJoin
 from rollbook_schemas.views import MemberView, OpenedSession
 
 routes = Routes("Members", "GMs, players and spectators. Each holds a bearer token that opens only this session.")
@@ -24,6 +24,12 @@ async def get_me(reader: ReadContext) -> MemberView:
 async def list_invitations(reader: ReadContext) -> InvitationList:
     """Lists the invitations that people can still join with."""
     return InvitationList(reader.log.invitations())
+
+
+@routes.plain("POST", "/v1/joins/preview", who="anyone")
+async def preview_join(service: Service, body: PreviewJoin) -> JoinPreview:
+    """Names the session and the GMs that an invitation's code is for, and says whether a member has a name already."""
+    return await opening.preview_join(service.sessions, body)
 
 
 @routes.plain("POST", "/v1/joins", who="anyone", status=201, headers=("Idempotency-Key",))

@@ -13,11 +13,15 @@ from rollbook.chats.importing import into_new_session
 from rollbook.chats.sources import read_upload
 from rollbook.errors import Code, Refusal
 from rollbook.sessions import opening
+from rollbook.sessions.host_keys import Opener
 from rollbook.sessions.reading import ReadContext
+from rollbook.store.erasure import require_may_erase
 from rollbook_schemas.chats import ChatImportQuery, ImportedChat
 from rollbook_schemas.commands import CreateSession
+from rollbook_schemas.deletions import DeleteSession
+from rollbook_schemas.hosting import SessionPage
 from rollbook_schemas.queries import AtQuery, SessionsQuery
-from rollbook_schemas.views import OpenedSession, SessionPage, SessionView
+from rollbook_schemas.views import OpenedSession, SessionView
 
 routes = Routes("Sessions", "One table's game: one rule system and one log, played in numbered sittings.")
 
@@ -28,16 +32,14 @@ _TOO_LARGE = (
 
 
 @routes.plain("POST", "/v1/sessions", who="opener", status=201, headers=("Idempotency-Key",))
-async def create_session(service: Service, request: Request, body: CreateSession) -> OpenedSession:
+async def create_session(service: Service, request: Request, opener: Opener, body: CreateSession) -> OpenedSession:
     """Opens a session and makes its first GM."""
     fields = await body_fields(request)  # the log holds them as they were sent
-    return await opening.create(
-        service.sessions, body, fields, access.opener(service), idempotency_key(request, fields)
-    )
+    return await opening.create(service.sessions, body, fields, opener, idempotency_key(request, fields))
 
 
 @routes.plain("POST", "/v1/chat-imports", who="opener", status=201, upload="text/plain", headers=("Idempotency-Key",))
-async def import_chat(service: Service, request: Request, query: ChatImportQuery) -> ImportedChat:
+async def import_chat(service: Service, request: Request, opener: Opener, query: ChatImportQuery) -> ImportedChat:
     """Opens a `generic` session that holds a chat's rolls, whole or not at all.
 
     The body is a saved Roll20 chat archive, or a Foundry world's documents as JSON Lines. Each line is an object with
@@ -56,16 +58,16 @@ async def import_chat(service: Service, request: Request, query: ChatImportQuery
         await service.sessions.imports.enter()
         try:
             chat = await asyncio.to_thread(lambda: read_upload(file.read()))
-            return await into_new_session(service.sessions, chat, query, access.opener(service), key)
+            return await into_new_session(service.sessions, chat, query, opener, key)
         finally:
             service.sessions.imports.leave()
 
 
 @routes.plain("GET", "/v1/sessions", who="operator")
 async def list_sessions(service: Service, query: SessionsQuery) -> SessionPage:
-    """Lists the server's sessions, by id."""
+    """Lists the server's sessions by id, each with its GMs, host key, activity and size."""
     after = str(query.after) if query.after else None
-    found = await service.sessions.summaries(after, query.limit + 1)
+    found = await service.sessions.summaries(after, query.limit + 1, query.idle_seconds)
     items = found[: query.limit]
     return SessionPage(items, items[-1].id if items else after, has_more=len(found) > query.limit)
 
@@ -78,5 +80,12 @@ async def get_session(reader: ReadContext, query: AtQuery) -> SessionView:
 
 @routes.plain("DELETE", SESSION, who="operator", status=204)
 async def erase_session(service: Service, request: Request) -> None:
-    """Erases the whole session. This is the only way in which an event ever goes."""
+    """Erases the whole session. With the operator's key that happens at once."""
     await service.sessions.erase(access.session_id(request))
+
+
+async def _require_server_may_erase(service: Service, _: DeleteSession) -> None:
+    await require_may_erase(service.sessions.database)
+
+
+routes.checks[DeleteSession] = _require_server_may_erase

@@ -17,7 +17,7 @@ async def list_webhooks(service: Service, reader: ReadContext) -> WebhookList:
     return WebhookList(await webhook_views(service.sessions.database, reader.log, service.webhook_cipher))
 
 
-def _require_usable_url(service: Service, command: AddWebhook) -> None:
+async def _require_usable_url(service: Service, command: AddWebhook) -> None:
     require_usable(command.url, service.webhook_allow)
 
 

@@ -11,6 +11,7 @@ from rollbook.game.permissions import MEMBERS
 from rollbook.game.secrets import GMS
 from rollbook.game.state import State, new_id
 from rollbook.systems import Origin
+from rollbook.systems.names import find
 from rollbook_schemas.events import MemberAdded
 from rollbook_schemas.invitations import (
     EndInvitation,
@@ -20,6 +21,7 @@ from rollbook_schemas.invitations import (
     InvitationReply,
     Invite,
     Join,
+    JoinPreview,
 )
 from rollbook_schemas.rewinds import Line
 from rollbook_schemas.views import ActionReply
@@ -55,7 +57,7 @@ def _created(state: State, event: InvitationCreated, origin: Origin) -> State:
     return replace(state, invitations=state.invitations | {invitation.id: invitation})
 
 
-@declare("DELETE /invitations/{invitation}", InvitationEnded, tag="Members")
+@declare("DELETE /invitations/{invitation}", InvitationEnded, tag="Members", storage_reserve=None)
 def end_invitation(context: CommandContext[EndInvitation], invitation: str) -> list[Line]:
     if not (ended := context.state.invitations.get(invitation)):
         raise Refusal(f"The session has no open invitation with the id '{invitation}'.", Code.not_found)
@@ -67,11 +69,23 @@ def _ended(state: State, event: InvitationEnded, _: Origin) -> State:
     return replace(state, invitations={id_: each for id_, each in state.invitations.items() if id_ != event.invitation})
 
 
+def _still_open(state: State, invitation_id: str, now: str) -> Invitation:
+    if not (invitation := open_invitations(state, now).get(invitation_id)):
+        detail = "This invitation has expired, is used up, or was ended. Ask the GM for a new one."
+        raise Refusal(detail, Code.unauthenticated)
+    return invitation
+
+
+def join_preview(state: State, invitation_id: str, name: str | None, now: str) -> JoinPreview:
+    """It tells nothing that the code's holder would not see on joining."""
+    role = _still_open(state, invitation_id, now).role
+    is_taken = name is not None and find(name, state.present) is not None
+    return JoinPreview(state.id, state.name, [gm.name for gm in state.gms], role, is_taken)
+
+
 @declare(None, MemberAdded, roles=MEMBERS, issues="token", unlogged=("code",))
 def join_session(context: CommandContext[Join], invitation: str) -> list[Line]:
     """Its actor is the member whom it makes."""
-    if invitation not in open_invitations(context.state, context.time()):
-        detail = "This invitation has expired, is used up, or was ended. Ask the GM for a new one."
-        raise Refusal(detail, Code.unauthenticated)
+    _still_open(context.state, invitation, context.time())
     require_room(context.state)
     return [joins(replace(context.actor, external_id=context.command.external_id), invitation)]

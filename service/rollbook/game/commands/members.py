@@ -7,6 +7,7 @@ from rollbook import limits
 from rollbook.errors import Code, Refusal
 from rollbook.game.context import CommandContext
 from rollbook.game.declarations import Committed, declare, effect
+from rollbook.game.operator import OPERATOR
 from rollbook.game.permissions import MEMBERS
 from rollbook.game.secrets import PUBLIC
 from rollbook.game.state import Member, State, new_id
@@ -87,6 +88,8 @@ def edit_member(context: CommandContext[EditMember], member: str) -> list[Line]:
     if role is not UNSET:
         if role != "gm":
             _require_another_gm(context.state, old, "giving them another role")
+            if old.is_gm:
+                context.state.require_no_deletion("every GM keeps the right to the whole archive")
         words.append(f"makes {name or old.name} a {_in_words(role)}")
     if not words:
         raise Refusal("Give at least one of `name` and `role`.", Code.invalid_request)
@@ -99,10 +102,26 @@ def _edited(state: State, event: MemberEdited, _: Origin) -> State:
     return state if event.role == "gm" else state.without_invitations_and_webhooks({event.member})
 
 
-@declare("DELETE /members/{member}", MemberRemoved, tag="Members")
+def _require_may_remove(context: CommandContext[RemoveMember], member: str) -> None:
+    if not context.actor.is_gm and member != context.actor.id:
+        raise Refusal("You may leave the table yourself; only a GM may remove somebody else.", Code.forbidden)
+
+
+@declare(
+    "DELETE /members/{member}",
+    MemberRemoved,
+    tag="Members",
+    roles=MEMBERS,
+    permit=_require_may_remove,
+    storage_reserve=None,
+)
 def remove_member(context: CommandContext[RemoveMember], member: str) -> list[Line]:
     leaving = context.state.member(member)
     _require_another_gm(context.state, leaving, "removing them")
+    # Not even at their own wish, since the GM who added them may have kept their token.
+    context.state.require_no_deletion("every member stays until then, and can download their archive")
+    if member == context.actor.id:
+        return [context.line(MemberRemoved(member), "leaves the table")]
     return [context.line(MemberRemoved(member), f"removes {leaving.name} from the table{_about_invitation(leaving)}")]
 
 
@@ -118,21 +137,31 @@ def _without_their_invitation(state: State, member_id: str) -> State:
 
 
 def _require_another_gm(state: State, member: Member, doing: str) -> None:
-    if [each for each in state.present if each.is_gm] == [member]:
+    if state.gms == [member]:
         raise Refusal(f"{member.name} is the last GM. Add another before {doing}.", Code.last_gm)
 
 
 @effect
-def _removed(state: State, event: MemberRemoved, _: Origin) -> State:
-    state = _without_their_invitation(state, event.member)
+def _removed(state: State, event: MemberRemoved, origin: Origin) -> State:
+    if event.member != origin.actor:  # whoever leaves by themselves must not shut the others out
+        state = _without_their_invitation(state, event.member)
     return state.with_member(replace(state.members[event.member], removed=True)).without_invitations_and_webhooks(
         {event.member}
     )
 
 
-@declare("POST /members/{member}/token", TokenRotated, tag="Members", issues="token", reply=_with_token)
+@declare(
+    "POST /members/{member}/token",
+    TokenRotated,
+    tag="Members",
+    issues="token",
+    reply=_with_token,
+    storage_reserve=limits.STORAGE_RESERVE_BYTES,
+)
 def rotate_token(context: CommandContext[RotateToken], member: str) -> list[Line]:
     holder = context.state.member(member)
+    if context.actor is not OPERATOR:  # whose help a GM may need to call the deletion off
+        context.state.require_no_deletion("every token works until then")
     return [context.line(TokenRotated(member), f"replaces the token of {holder.name}{_about_invitation(holder)}")]
 
 

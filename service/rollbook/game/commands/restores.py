@@ -2,16 +2,18 @@
 
 from msgspec.structs import replace
 
+from rollbook.game.commands.deletions import announcement
 from rollbook.game.context import CommandContext
 from rollbook.game.declarations import declare, effect
 from rollbook.game.secrets import GMS
 from rollbook.game.state import State
 from rollbook.systems import Origin
+from rollbook_schemas.deletions import DeletionAnnounced
 from rollbook_schemas.restores import NoteRestore, SessionRestored
 from rollbook_schemas.rewinds import Line
 
 
-@declare(None, SessionRestored)
+@declare(None, SessionRestored, DeletionAnnounced)
 def note_restore(context: CommandContext[NoteRestore]) -> list[Line]:
     """It is for the GMs alone, since its nonce may be that of a hidden roll that was lost."""
     text = (
@@ -20,7 +22,10 @@ def note_restore(context: CommandContext[NoteRestore]) -> list[Line]:
     )
     if context.state.webhooks:
         text += ". The webhooks are paused until a GM resumes them"
-    return [Line(SessionRestored(), text, GMS)]
+    lines = [Line(SessionRestored(), text, GMS)]
+    if context.state.erases_at:  # what was lost may have called the deletion off
+        lines.append(announcement(context, "After a restore of the server, the session's deletion waits anew"))
+    return lines
 
 
 @effect

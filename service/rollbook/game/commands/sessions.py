@@ -17,6 +17,7 @@ from rollbook.systems import Origin
 from rollbook.systems.registry import AnyRulebook, installed
 from rollbook.validation import validated
 from rollbook_schemas.commands import BeginSitting, CloseSession, CreateSession, EditSession, ImportSession
+from rollbook_schemas.deletions import DeletionCancelled
 from rollbook_schemas.events import (
     HealthChanged,
     MemberAdded,
@@ -51,16 +52,20 @@ def _created(state: State, event: SessionCreated, _: Origin) -> State:
     return replace(state, **asdict(event) | {"options": options}, table=state.rulebook.table())
 
 
-@declare(None, SessionImported, MemberAdded, issues="token")
+@declare(None, SessionImported, DeletionCancelled, MemberAdded, issues="token", storage_reserve=None)
 def import_session(context: CommandContext[ImportSession], former_key: str) -> list[Line]:
-    return [context.line(SessionImported(former_key), "imports the session from an archive"), joins(context.actor)]
+    lines = [context.line(SessionImported(former_key), "imports the session from an archive")]
+    if context.state.erases_at:  # whoever imports it wants to keep it
+        lines.append(context.line(DeletionCancelled(), "calls off the session's deletion"))
+    return [*lines, joins(context.actor)]
 
 
 @effect
 def _imported(state: State, event: SessionImported, origin: Origin) -> State:
     # The id may have been used on this server before; no token from then may open it again.
     members = {id_: replace(member, tokens_from=origin.action) for id_, member in state.members.items()}
-    return replace(state, members=members).without_invitations_and_webhooks(members)
+    # Anybody can write an archive, so a storage limit in it counts for nothing.
+    return replace(state, members=members, own_storage_limit=None).without_invitations_and_webhooks(members)
 
 
 @declare("PATCH", SessionEdited, HealthChanged, tag="Sessions")
@@ -126,7 +131,7 @@ def _with_options(state: State, event: SessionEdited) -> State:
 
 @declare("POST /close", SessionClosed, tag="Sessions")
 def close_session(context: CommandContext[CloseSession]) -> list[Line]:
-    if context.state.closed:
+    if context.state.is_play_closed:
         raise Refusal("Play is closed already.", Code.session_closed)
     return [context.line(SessionClosed(), f"closes sitting {context.state.sitting}")]
 
@@ -138,6 +143,7 @@ def _closed(state: State, event: SessionClosed, _: Origin) -> State:
 
 @declare("POST /sittings", SittingBegan, tag="Sessions")
 def begin_sitting(context: CommandContext[BeginSitting]) -> list[Line]:
+    context.state.require_no_deletion("no sitting begins", Code.session_closed)
     sitting = context.state.sitting + 1
     if context.command.sitting not in (None, sitting):
         raise Refusal(f"Sitting {sitting - 1} has begun, so the next is {sitting}.", field="sitting")

@@ -65,7 +65,7 @@ def _added(state: State, event: WebhookAdded, origin: Origin) -> State:
     return replace(state, webhooks=state.webhooks | {webhook.id: webhook})
 
 
-@declare("DELETE /webhooks/{webhook}", WebhookRemoved, tag="Webhooks")
+@declare("DELETE /webhooks/{webhook}", WebhookRemoved, tag="Webhooks", storage_reserve=None)
 def remove_webhook(context: CommandContext[RemoveWebhook], webhook: str) -> list[Line]:
     return [context.line(WebhookRemoved(webhook), f"ends {_in_words(_named(context.state, webhook))}")]
 

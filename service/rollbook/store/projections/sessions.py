@@ -1,9 +1,10 @@
 """Each session's settings and shared state."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
-from rollbook.game.state import State
+from rollbook.game.views import member_view
 from rollbook.proof.sealed import SealedAction
 from rollbook.store.projection import Projection
 from rollbook.store.rows import Json, as_json
@@ -18,16 +19,40 @@ class _Session(NamedTuple):
     sitting: int
     closed: bool
     shared: Json
+    gms: Json
+    storage_limit: int | None
+    erases_at: str | None
 
 
-def _settings(state: State) -> tuple[object, ...]:
-    return state.name, state.options, state.dialect, state.table_dice, state.sitting, state.closed, state.table
+_made_from = attrgetter(
+    "name",
+    "options",
+    "dialect",
+    "table_dice",
+    "sitting",
+    "closed",
+    "table",
+    "members",
+    "own_storage_limit",
+    "erases_at",
+)
 
 
 def _rows(action: SealedAction) -> Iterator[_Session]:
-    if _settings(now := action.after) != _settings(action.before):
-        options, shared = as_json(now.options), as_json(now.table)
-        yield _Session(now.system, now.name, options, now.dialect, now.table_dice, now.sitting, now.closed, shared)
+    if _made_from(now := action.after) != _made_from(action.before):
+        yield _Session(
+            system=now.system,
+            name=now.name,
+            options=as_json(now.options),
+            dialect=now.dialect,
+            table_dice=now.table_dice,
+            sitting=now.sitting,
+            closed=now.closed,
+            shared=as_json(now.table),
+            gms=as_json([member_view(gm) for gm in now.gms]),
+            storage_limit=now.own_storage_limit,
+            erases_at=now.erases_at,
+        )
 
 
-SESSIONS = Projection("sessions", _Session, key=(), version=1, rows=_rows)
+SESSIONS = Projection("sessions", _Session, key=(), version=2, rows=_rows)

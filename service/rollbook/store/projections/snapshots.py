@@ -30,7 +30,7 @@ def _rows(action: SealedAction) -> Iterator[_Snapshot]:
         yield _Snapshot(last.seq, as_json(action.after))
 
 
-SNAPSHOTS = Projection("snapshots", _Snapshot, key=("seq",), version=5, rows=_rows)
+SNAPSHOTS = Projection("snapshots", _Snapshot, key=("seq",), version=6, rows=_rows)
 
 
 async def latest(sql: Sql, session_id: str, at_most: int) -> tuple[int, State] | None:

@@ -49,6 +49,7 @@ RULEBOOK = Rulebook(
     changeable_options=("health", "tracks", "bands", "game"),
     evolve_table=turns.evolve_table,
     derived=sheets.derived,
+    admit=characters.admit,
     fit=sheets.fit,
     read_options=definitions.with_game_read,
     lists={"games": definitions.shipped_list()},

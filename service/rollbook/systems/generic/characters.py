@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from msgspec import UNSET
+from msgspec import UNSET, to_builtins
 from msgspec.structs import asdict, replace
 
-from rollbook.systems import Code, Dice, Fact, Refusal, did_you_mean
+from rollbook.systems import Character, Code, Dice, Fact, Refusal, did_you_mean
 from rollbook.systems.generic.conditions import conditions_changed
 from rollbook.systems.generic.moves.definitions import rules_of
 from rollbook.systems.generic.moves.inputs import find_move, read_inputs
 from rollbook.systems.generic.moves.playing import require_game
 from rollbook.systems.generic.sheets import GenericScene, changed, track_settings, with_what_a_game_gives
 from rollbook.systems.names import Named, find, folded, require_each_once
+from rollbook.validation import validated
 from rollbook_schemas import generic
 from rollbook_schemas.generic import MOST_OF_A_KIND, SavedMove, Sheet, SheetChanged, Track, TrackSetting
 
@@ -22,11 +23,7 @@ _BLANK = Sheet((), (), (), ())
 def create(scene: GenericScene, command: generic.Create, _: Dice) -> Iterator[Fact]:
     require_each_once((each.name for each in command.tracks), "tracks")
     rules = rules_of(scene.options)
-    settings: dict[str, TrackSetting] = {}
-    for setting in (*(track_settings(rules.game) if rules else ()), *scene.options.tracks, *command.tracks):
-        name = folded(setting.name)
-        settings[name] = _overridden(settings[name], setting) if name in settings else setting
-    change = SheetChanged((), command.stats, tuple(settings.values()), (), command.moves)
+    change = SheetChanged((), command.stats, _usual_tracks(scene, command.tracks), (), command.moves)
     sheet = _changed(_BLANK, change)
     if rules:
         sheet = _changed(with_what_a_game_gives(replace(_BLANK, tracks=sheet.tracks), rules.game), change)
@@ -36,6 +33,40 @@ def create(scene: GenericScene, command: generic.Create, _: Dice) -> Iterator[Fa
     _require_playable(scene, sheet, command.moves)
     parts = _in_words(sheet, change)
     yield scene.create(command, sheet, f"enters with {', '.join(parts)}" if parts else "enters")
+
+
+def admit(scene: GenericScene, character: Character[Sheet]) -> Sheet:
+    """A sheet from another session meets the checks of a sheet change, and gets what a new character here gets."""
+    given = validated(_without_tag(character.sheet), generic.WholeSheet, within="sheet")
+    require_each_once(given.conditions, "conditions")
+    sheet = _changed(_BLANK, SheetChanged((), given.stats, given.tracks, given.skills, given.moves))
+    rules = rules_of(scene.options)
+    has = {folded(each.name) for each in chain[Named](sheet.stats, sheet.tracks)}
+    lacking = tuple(each for each in _usual_tracks(scene) if folded(each.name) not in has)
+    sheet = changed(sheet, SheetChanged((), (), lacking, ()))
+    sheet = with_what_a_game_gives(sheet, rules.game) if rules else sheet
+    if fault := _fault(sheet):
+        raise character.refusal(fault, Code.invalid_request)
+    try:
+        _require_playable(scene, sheet, given.moves)
+    except Refusal as refusal:
+        advice = "Give this session the character's game first, or take the move out of the file's `moves`."
+        raise Refusal(f"{refusal.detail} {advice}", refusal.code, field="sheet.moves") from None
+    return replace(sheet, conditions=given.conditions)
+
+
+def _without_tag(sheet: Sheet) -> dict[str, object]:
+    return {name: value for name, value in to_builtins(sheet).items() if name != "system"}
+
+
+def _usual_tracks(scene: GenericScene, own: Sequence[TrackSetting] = ()) -> tuple[TrackSetting, ...]:
+    """The game's tracks, the session's, and then a character's own."""
+    rules = rules_of(scene.options)
+    settings: dict[str, TrackSetting] = {}
+    for setting in (*(track_settings(rules.game) if rules else ()), *scene.options.tracks, *own):
+        name = folded(setting.name)
+        settings[name] = _overridden(settings[name], setting) if name in settings else setting
+    return tuple(settings.values())
 
 
 def _overridden(usual: TrackSetting, own: TrackSetting) -> TrackSetting:

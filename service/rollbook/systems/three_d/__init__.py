@@ -39,6 +39,7 @@ RULEBOOK = Rulebook(
     health=sheets.health,
     evolve=sheets.evolve,
     evolve_table=sheets.evolve_table,
+    admit=stats.admit,
     offers=offers.offers,
     is_at_rest=sheets.is_at_rest,
     numbers=sheets.numbers,

@@ -38,6 +38,11 @@ def create(scene: ThreeDScene, command: three_d.Create, _: Dice) -> Iterator[Fac
     yield scene.create(command, sheet, f"enters with every stat at {FULL_STAT}")
 
 
+def admit(scene: ThreeDScene, character: Character[Sheet]) -> Sheet:
+    """They get the stats that this table has and theirs lacked."""
+    return replace(character.sheet, stats=dict.fromkeys(_stats(scene), FULL_STAT) | character.sheet.stats)
+
+
 def settle(scene: ThreeDScene, character: Character[Sheet], _: object) -> Sheet:
     sheet = character.sheet
     for field in ("stats", "signatures", "signatures_used"):
