@@ -59,8 +59,14 @@ export interface Options<Fields = object> extends Pick<Settings, "timeoutMs" | "
   key?: string;
   /** A head's hash: the action happens only if the log still ends there. */
   ifMatch?: string;
-  /** With a GM's token, the id of the member whose rights and view the request has. */
-  onBehalfOf?: string;
+  /** With a GM's token, whose rights and view the request has: a member's id, or a user of the tabletop. */
+  onBehalfOf?: string | User;
+}
+
+/** Somebody as a tabletop knows them. They are made a player if the session has no member with this `external_id`. */
+export interface User {
+  external_id: string;
+  name: string;
 }
 
 type Routes<M extends Method, Root extends string> = {

@@ -27,7 +27,7 @@ const PAGE_EVENTS = 1000;
 const RECONNECT_MS = 100; // or a proxy that ends every stream at once would be asked without rest
 
 /** The `after` that gives the whole log. */
-const START = { seq: 0, hash: "" };
+export const START = { seq: 0, hash: "" };
 
 /**
  * Gives each event after `after` (by default, every event) once and in order, through any outage.

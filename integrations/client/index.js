@@ -1,5 +1,6 @@
 // A client for Rollbook, for browsers and Node.
 
+export { followChanges, positionIn } from "./changes.js";
 export { follow } from "./follow.js";
 export { Mirror } from "./mirror.js";
 export { Outbox } from "./outbox.js";

@@ -21,7 +21,7 @@ import { backOff } from "./waiting.js";
 /**
  * @typedef {object} OutboxOptions
  * @property {Pick<Storage, "length" | "key" | "getItem" | "setItem" | "removeItem">} [storage] Such as `localStorage`.
- * @property {string} [member] The id of the token's member. `storage` needs it, to keep members' actions apart.
+ * @property {string} [member] Any lasting name for the token's member. `storage` needs it, to keep members apart.
  * @property {(action: Queued, problem: unknown) => void} [onRefused] For a stored action, which nobody awaits.
  * @property {AbortSignal} [signal] Stops the sending. What is stored stays. The default is the seat's.
  */

@@ -16,7 +16,7 @@ export const randomKey = () =>
  * Gives what `read` makes of the first success. Every attempt carries the same key, so an action happens once.
  * @template T
  * @param {string} url
- * @param {Options & { method: string, token?: string, body?: string | Blob }} options
+ * @param {Options & { method: string, token?: string, body?: string | Blob, onBehalfOf?: string }} options
  * @param {(response: Response) => Promise<T>} read
  * @returns {Promise<T>}
  */
@@ -53,7 +53,7 @@ function withQuery(url, query) {
   return `${url}?${new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined))}`;
 }
 
-/** @param {Options & { token?: string, body?: string | Blob }} options */
+/** @param {Options & { token?: string, body?: string | Blob, onBehalfOf?: string }} options */
 function headersOf({ token, body, key, ifMatch, onBehalfOf }) {
   const headers = new Headers();
   if (token) headers.set("Authorization", `Bearer ${token}`);

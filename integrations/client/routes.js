@@ -1,7 +1,7 @@
 import { Problem } from "./problem.js";
 import { randomKey, request } from "./requests.js";
 
-/** @import { Method, Options, Path, Query, Reply, Sending, Settings } from "./api.js" */
+/** @import { Method, Options, Path, Query, Reply, Sending, Settings, User } from "./api.js" */
 
 /** @param {Response} response */
 const asJson = async (response) => (response.status === 204 ? undefined : response.json());
@@ -89,9 +89,24 @@ export class Routes {
    * @param {Options & { body?: string | Blob }} options
    * @param {(response: Response) => Promise<T>} read
    */
-  #request(method, path, options, read) {
-    const onBehalfOf = options.onBehalfOf ?? this.settings.onBehalfOf;
-    const whole = { ...this.settings, ...options, onBehalfOf, method: method.toUpperCase(), token: this.token };
-    return request(`${this.url}${path}`, whole, read);
+  async #request(method, path, options, read) {
+    const whom = options.onBehalfOf ?? this.settings.onBehalfOf;
+    const whole = { ...this.settings, ...options, method: method.toUpperCase(), token: this.token };
+    const onBehalfOf = typeof whom === "object" ? await this.#memberFor(whom, whole) : whom;
+    return request(`${this.url}${path}`, { ...whole, onBehalfOf }, read);
+  }
+
+  /**
+   * The id of a user's member. It is looked up each time, since a restored log may give the id to another.
+   * @param {User} user @param {Settings} settings @returns {Promise<string>}
+   */
+  async #memberFor({ external_id, name }, { attempts, signal, timeoutMs }) {
+    const asGm = { attempts, signal, timeoutMs, token: this.token };
+    /** @type {Reply<"get", "">} */
+    const { members } = await request(this.url, { ...asGm, method: "GET" }, asJson);
+    const known = members.find((member) => member.external_id === external_id);
+    if (known) return known.id;
+    const body = JSON.stringify({ name, role: "player", external_id }); // the `external_id` makes it safe to repeat
+    return (await request(`${this.url}/members`, { ...asGm, method: "POST", body }, asJson)).member.id;
   }
 }

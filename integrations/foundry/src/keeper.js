@@ -1,15 +1,16 @@
 // The work of the one client that keeps the log. Every step may be cut short, and done again by another GM.
 
-import { follow, Problem } from "../../client/index.js";
+import { followChanges, Problem } from "../../client/index.js";
 import { pending } from "./journal.js";
-import { show } from "./notices.js";
+import { showAction, showNotice } from "./notices.js";
 import { report } from "./reports.js";
 import { loggedOf } from "./rolls.js";
 import { ID, movePlace, place } from "./settings.js";
-import { carryBack, catchUp, movedBy } from "./tracks.js";
+import { carryBack, catchUp, movedBesideHealth, movedHealth } from "./tracks.js";
 
 /** @import * as Api from "../../client/api.js" */
 /** @import { Log } from "./log.js" */
+/** @import { Moved } from "./tracks.js" */
 
 export const AWAY = "Rollbook does not answer. Play on: it catches up when it is back.";
 
@@ -17,9 +18,9 @@ export class Keeper {
   #signal;
   /** How far the log has been read. */
   #head = place()?.head;
-  /** @type {Api.Event[]} Those that have yet to reach the chat. */
+  /** @type {(() => Promise<void>)[]} What has yet to reach the chat. */
   #unshown = [];
-  /** @type {Api.Event[]} Those that have yet to reach the hit points. */
+  /** @type {Moved[]} What has yet to reach the hit points. */
   #uncarried = [];
   #isDue = false;
   #isWorking = false;
@@ -33,15 +34,30 @@ export class Keeper {
 
   /** Follows the log until the signal ends it. Rejects when the server refuses for good. */
   async run() {
-    while (!this.#signal.aborted) {
-      this.wake();
-      try {
-        await this.#follow();
-      } catch (error) {
-        if (!(error instanceof Problem && error.code === "log_restored")) throw error;
-        await this.#startOver();
-      }
-    }
+    const { log } = this;
+    /** @type {Moved[]} Those beyond `#head`. A round that ends meanwhile must not take them for carried. */
+    const arriving = [];
+    // The world's own position moves later, once a round has done all that the callbacks queued.
+    const position = {
+      load: () => this.#head,
+      save: (/** @type {Api.Head} */ head) => {
+        this.#head = head;
+        this.#uncarried.push(...arriving.splice(0));
+        this.wake();
+      },
+    };
+    this.wake();
+    await followChanges(log.seat, position, {
+      signal: this.#signal,
+      onAction: (now) => this.#unshown.push(() => showAction(log, now)),
+      onHealth: (now) => arriving.push(...movedHealth(now)),
+      onEvent: (event) => {
+        this.#unshown.push(() => showNotice(log, event));
+        arriving.push(...movedBesideHealth(event));
+      },
+      onLost: () => ui.notifications.warn(AWAY),
+      onRestored: () => this.#startOver(),
+    });
   }
 
   /** Something may have changed, on either side. */
@@ -56,25 +72,12 @@ export class Keeper {
     this.#isWorking = false;
   }
 
-  async #follow() {
-    let wasLost = false;
-    for await (const { events, head, source } of follow(this.log.seat, { after: this.#head, signal: this.#signal })) {
-      if (source === "lost" && !wasLost) ui.notifications.warn(AWAY);
-      wasLost = source === "lost";
-      if (head.hash === this.#head?.hash) continue;
-      this.#head = head;
-      this.#unshown.push(...events);
-      this.#uncarried.push(...events);
-      this.wake();
-    }
-  }
-
   /** Foundry's deeds go first, each by its difference, so that the log's hit points include them when they come back. */
   async #round() {
     const { log } = this;
     for (; this.#unshown.length > 0; this.#unshown.shift()) {
       this.#signal.throwIfAborted();
-      await show(log, this.#unshown[0]);
+      await this.#unshown[0]();
     }
     for (const each of pending()) await report(log, each);
 
@@ -82,7 +85,7 @@ export class Keeper {
     await log.read();
     const { head, closed } = log.session;
     const isAtRest = () => !this.#isDue && !this.#signal.aborted && head.hash === this.#head?.hash;
-    for (const moved of this.#uncarried.flatMap((event) => movedBy(log, event) ?? [])) {
+    for (const moved of [...this.#uncarried]) {
       if (isAtRest()) await carryBack(log, moved);
     }
     if (!isAtRest()) return;

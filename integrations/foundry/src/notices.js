@@ -7,6 +7,7 @@ import { ID } from "./settings.js";
 import { paragraphs } from "./text.js";
 
 /** @import * as Api from "../../client/api.js" */
+/** @import { ActionNow } from "../../client/changes.js" */
 /** @import { Log } from "./log.js" */
 /** @typedef {User.Implementation[] | "everybody"} Readers */
 
@@ -20,22 +21,26 @@ export async function notify(text, readers, more) {
 }
 
 /**
- * Shows what an event means for the chat. Doing so again changes nothing.
+ * Posts a ruling or a dispute. Doing so again changes nothing.
  * @param {Log} log @param {Api.Event} event
  */
-export async function show(log, event) {
-  const { data } = event;
-  if (["rewind.ruled", "dispute.opened", "dispute.settled"].includes(data.type)) {
-    return post(event, readersOf(log, event));
+export async function showNotice(log, event) {
+  if (["rewind.ruled", "dispute.opened", "dispute.settled"].includes(event.data.type)) {
+    await post(event, readersOf(log, event));
   }
-  if (data.type !== "rewind.action_revised" || data.excerpt) return;
+}
 
-  const { target: action, before, after } = data;
-  const command = after.command ?? before.command;
-  if (command?.type !== "dice.report") return;
-  const id = foundryId(command);
-  await mark(id, { action, status: after.status });
-  if (after.status === "void") return;
+/**
+ * Marks a reported roll's message as the roll now stands, and posts any new result. Doing so again changes nothing.
+ * @param {Log} log @param {ActionNow} now
+ */
+export async function showAction(log, { action, status, external_id, event }) {
+  const { data } = event;
+  if (data.type !== "rewind.action_revised" || data.excerpt) return;
+  if ((data.after.command ?? data.before.command)?.type !== "dice.report") return;
+  const id = foundryId({ external_id });
+  await mark(id, { action, status });
+  if (status === "void") return;
   await post(event, readersOfWhisper(messageOf(id)) ?? readersOf(log, event), action);
 }
 

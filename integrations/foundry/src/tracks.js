@@ -6,7 +6,8 @@ import { externalId, foundryId, TEMPORARY_TRACK } from "./log.js";
 /** @import * as Api from "../../client/api.js" */
 /** @import { Log } from "./log.js" */
 /** @import { HitPoints, Pool } from "./types.js" */
-/** @typedef {{ uuid: string, atFirst?: { sheet?: unknown } }} Moved */
+/** @import { HealthNow } from "../../client/changes.js" */
+/** @typedef {{ id?: string, atFirst?: { external_id?: string, sheet?: unknown } }} Moved A character, or a voided one. */
 
 const UNSEEN = "Foundry's hit points changed while the module was not watching.";
 
@@ -39,26 +40,37 @@ export const routeFor = (from, to) => (to < from ? "/generic/wounds" : "/generic
 /** The field that names a move's track. The health track needs none. @param {Pool} pool */
 export const trackField = (pool) => (pool === "temporary" ? { track: TEMPORARY_TRACK } : {});
 
+/** A change that Foundry reported is there already. @param {Api.Event} event */
+const isFromRollbook = ({ command, data }) =>
+  command ? !foundryId(command) : data.type === "rewind.character_revised";
+
 /**
- * The actor whose hit points an event from Rollbook's side may have changed, if any.
- * Going back past an actor's first appearance voids their character, so what they had before that comes with it.
- * @param {Log} log @param {Api.Event} event @returns {Moved | undefined}
+ * The character, if their health was moved from Rollbook's side.
+ * @param {HealthNow} now @returns {Moved[]}
  */
-export function movedBy(log, { data, command, health, character }) {
+export const movedHealth = ({ id, events }) => (events.some(isFromRollbook) ? [{ id }] : []);
+
+/**
+ * The character whose temporary hit points an event from Rollbook's side moved, or whom it voided.
+ * Going back past an actor's first appearance voids their character, so what they had before that comes with it.
+ * @param {Api.Event} event @returns {Moved[]}
+ */
+export function movedBesideHealth(event) {
+  const { data, character } = event;
   if (data.type === "rewind.action_revised" && data.after.status === "void") {
     const made = data.before.events[0]?.data;
-    return made?.type === "character.created" ? { uuid: foundryId(made), atFirst: made } : undefined;
+    return made?.type === "character.created" ? [{ atFirst: made }] : [];
   }
-  const movesTrack = !!health || ("track" in data && data.track === TEMPORARY_TRACK);
-  const isMoved = command ? movesTrack && !foundryId(command) : data.type === "rewind.character_revised";
-  return isMoved ? { uuid: foundryId(log.session.characters.find(({ id }) => id === character)) } : undefined;
+  const isTemporary = "track" in data && data.track === TEMPORARY_TRACK;
+  return isTemporary && isFromRollbook(event) ? [{ id: character ?? undefined }] : [];
 }
 
 /**
  * Gives an actor the hit points that the log has for them.
  * @param {Log} log @param {Moved} moved
  */
-export async function carryBack(log, { uuid, atFirst }) {
+export async function carryBack(log, { id, atFirst }) {
+  const uuid = foundryId(atFirst ?? log.session.characters.find((each) => each.id === id));
   const [actor, character] = [actorAt(uuid), log.character(uuid) ?? atFirst];
   if (!actor || !character) return;
   for (const pool of POOLS) {
