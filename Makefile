@@ -8,15 +8,13 @@ SERVERS_PACKAGES := sync --quiet --frozen --no-dev --inexact
 # The tests start hundreds of processes, and without cached bytecode each would compile every library again.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 HAS_NODE := $(and $(shell command -v node),$(shell command -v npm))
-# A plug-in is a folder of integrations with its own lock file, and with the scripts `build` and `types`.
+# A plug-in is a folder of integrations with its own lock file, and with the script `types`.
 PLUG_INS := $(patsubst %/package-lock.json,%,$(wildcard integrations/*/package-lock.json))
 NPM_CI := npm ci --ignore-scripts --prefer-offline --no-audit --no-fund
 INCREMENTAL := --incremental --tsBuildInfoFile node_modules/.cache/types.json
 INSTALLED := node_modules/.package-lock.json
-BUNDLED := $(shell find integrations service/rollbook/web \( -name node_modules -o -name dist -o -name openapi.ts \) \
-	-prune -o -type f -print)
 
-.PHONY: serve setup integrations test test-all lint lint-js openapi freeze bench
+.PHONY: serve setup test test-all lint lint-js openapi freeze bench
 
 # A Python may be too new for some dependency.
 serve: $(UV)
@@ -26,16 +24,10 @@ serve: $(UV)
 setup: $(UV)
 	$(UV) sync --quiet --locked --inexact --python "$(KEPT_PYTHON)"
 
-integrations: $(PLUG_INS:=/dist)
-
-$(PLUG_INS:=/dist): %/dist: %/$(INSTALLED) $(BUNDLED)
-	npm --prefix $* run --silent build || { rm -rf $@; exit 1; }
-	@touch $@
-
 test: lint
 	$(PYTEST) -m "not long" $(ARGS)
 
-test-all: test $(if $(HAS_NODE),integrations)
+test-all: test
 	$(PYTEST) -m long $(ARGS)
 
 lint: setup lint-js
@@ -60,7 +52,6 @@ $(INSTALLED): package-lock.json
 	$(NPM_CI)
 
 $(PLUG_INS:=/$(INSTALLED)): %/$(INSTALLED): %/package-lock.json
-	$(if $(HAS_NODE),,$(error Building the plug-ins needs Node 20 or later, and npm))
 	cd $* && $(NPM_CI)
 
 openapi: setup

@@ -13,7 +13,7 @@ import pytest
 
 from rollbook import limits
 from tests.cli.callers import is_limited
-from tests.support.plug_ins import PLUG_INS, addresses, build
+from tests.support.plug_ins import PLUG_INS, addresses
 from tests.support.seats import OPERATOR, Seat, answer, open_session
 from tests.support.servers import RATE_LIMIT, ROOT, Server, eventually
 
@@ -72,7 +72,6 @@ def test_location_leads_to_what_was_made(proxy):
 
 def test_the_plug_ins_are_found_through_the_proxy(proxy):
     for name in PLUG_INS:
-        build(name)
         for address in addresses(proxy.http, name):
             assert address.startswith(f"{proxy.url}/integrations/{name}/")
             assert proxy.http.get(address).status_code == 200

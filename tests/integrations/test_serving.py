@@ -1,13 +1,13 @@
-"""What `make integrations` built, as the server gives it."""
+"""The plug-ins, as the server gives them."""
+
+import subprocess
 
 import pytest
-from litestar import Litestar
-from litestar.testing import TestClient
 
-from rollbook.api import plug_ins
-from rollbook.api.problems import problem
-from tests.support.plug_ins import PLUG_INS, addresses, build
+from tests.clients.node import needs_node
+from tests.support.plug_ins import PLUG_INS, addresses
 from tests.support.seats import answer
+from tests.support.servers import ROOT
 
 MANIFESTS = {"foundry": "module.json", "owlbear": "manifest.json"}
 MEDIA_TYPES = {"json": "application/json", "zip": "application/zip", "svg": "image/svg+xml", "html": "text/html"}
@@ -15,7 +15,6 @@ MEDIA_TYPES = {"json": "application/json", "zip": "application/zip", "svg": "ima
 
 @pytest.fixture(scope="module", params=PLUG_INS)
 def name(request):
-    build(request.param)
     return request.param
 
 
@@ -52,14 +51,15 @@ def test_a_proxy_that_names_no_host_is_told_so(server, name):
     assert "X-Forwarded-Host" in answer(refused, 422)["detail"]
 
 
-def test_only_what_was_built_is_served(server, name):
+def test_only_the_plug_ins_own_files_are_served(server, name):
     assert MANIFESTS[name] in answer(server.http.get(f"/integrations/{name}/package.json"), 404)["detail"]
     assert server.http.get(f"/integrations/{name}/..%2fpackage.json").status_code == 404
 
 
-@pytest.mark.parametrize(("plug_in", "manifest"), MANIFESTS.items())
-def test_a_plug_in_that_is_not_built_says_how_to_build_it(plug_in, manifest, monkeypatch, tmp_path):
-    monkeypatch.setattr(plug_ins, "integration", tmp_path.joinpath)
-    app = Litestar(plug_ins.plug_ins({}), exception_handlers={Exception: problem}, logging_config=None)
-    with TestClient(app) as client:
-        assert "`make integrations`" in answer(client.get(f"/integrations/{plug_in}/{manifest}"), 404)["detail"]
+@needs_node
+def test_the_bundle_of_owlbears_sdk_is_what_the_lock_file_gives(tmp_path):
+    folder = ROOT / "integrations/owlbear"
+    subprocess.run(["make", "--silent", "integrations/owlbear/node_modules/.package-lock.json"], cwd=ROOT, check=True)
+    subprocess.run(["node", "bundle-sdk.js", tmp_path / "sdk.js"], cwd=folder, check=True)
+    is_current = (tmp_path / "sdk.js").read_bytes() == (folder / "src/sdk.js").read_bytes()
+    assert is_current, "run `npm run bundle-sdk` in integrations/owlbear"

@@ -1,12 +1,12 @@
 // Runs unseen for as long as the room is open: takes a seat, adds the tokens' menu, and keeps the bars.
 
-import OBR from "@owlbear-rodeo/sdk";
 import { Mirror, Problem } from "../../client/index.js";
 import { whenChanged } from "../../web/ui/dom.js";
 import { pause } from "../../web/ui/timing.js";
 import { Bars } from "./bars.js";
 import { takeSeat } from "./joining.js";
 import { addMenus } from "./links.js";
+import OBR from "./sdk.js";
 import { eachVisit } from "./visits.js";
 
 const RETRY_MS = 5000;

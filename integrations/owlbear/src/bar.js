@@ -1,9 +1,9 @@
 // One health bar: what it says, where it lies, and the items that draw it.
 
-import { buildShape, buildText, Math2 } from "@owlbear-rodeo/sdk";
 import { label, number } from "../../web/ui/words.js";
+import { buildShape, buildText, Math2 } from "./sdk.js";
 
-/** @import { Image, Metadata, Vector2 } from "@owlbear-rodeo/sdk" */
+/** @import { Image, Metadata, Vector2 } from "./sdk.js" */
 
 /** @typedef {{ words: string, share: number, colour: string }} Reading */
 /** @typedef {Reading & { token: string, corner: Vector2, width: number, height: number }} Bar */

@@ -1,9 +1,9 @@
 // Keeps the scene's bars equal to one viewer's session. They are local items, which Owlbear sends to nobody else.
 
-import OBR, { isImage } from "@owlbear-rodeo/sdk";
 import { barFor, itemsOf } from "./bar.js";
 import { insist, NAMESPACE } from "./host.js";
 import { characterOf } from "./links.js";
+import OBR, { isImage } from "./sdk.js";
 
 /** @import { Bar } from "./bar.js" */
 

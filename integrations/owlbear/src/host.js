@@ -1,7 +1,7 @@
 // The tabletop that frames this page.
 
-import OBR from "@owlbear-rodeo/sdk";
 import { pause } from "../../web/ui/timing.js";
+import OBR from "./sdk.js";
 
 /** What this extension's menus, frames and metadata are named under. */
 export const NAMESPACE = "app.rollbook";

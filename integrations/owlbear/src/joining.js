@@ -1,9 +1,9 @@
 // How a device comes by a seat: through the room's invitation, or from a member's link.
 
-import OBR from "@owlbear-rodeo/sdk";
 import { Problem } from "../../client/index.js";
 import { server } from "../../web/api/server.js";
 import { insist } from "./host.js";
+import OBR from "./sdk.js";
 import { findSeat, keepSeat } from "./seats.js";
 
 /** @import { Connection } from "./room.js" */

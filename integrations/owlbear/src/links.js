@@ -1,10 +1,10 @@
 // Which character a token on the map stands for. The link is in the token's metadata, so it is the same for everybody.
 
-import OBR, { isImage } from "@owlbear-rodeo/sdk";
 import { isRecord } from "../../web/ui/values.js";
 import { addressOf, insist, NAMESPACE } from "./host.js";
+import OBR, { isImage } from "./sdk.js";
 
-/** @import { ContextMenuIconFilter, Item, KeyFilter, Metadata } from "@owlbear-rodeo/sdk" */
+/** @import { ContextMenuIconFilter, Item, KeyFilter, Metadata } from "./sdk.js" */
 /** @import { Table } from "#page" */
 
 const KEY = `${NAMESPACE}/link`;

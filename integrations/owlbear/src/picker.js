@@ -1,6 +1,5 @@
 // The small frame that a token's menu opens, to choose its character.
 
-import OBR from "@owlbear-rodeo/sdk";
 import { loadCatalogue } from "../../web/api/catalogue.js";
 import { folded, nameOf } from "../../web/characters/roster.js";
 import { field, form } from "../../web/forms/form.js";
@@ -9,6 +8,7 @@ import { fill, h, option, problemNote } from "../../web/ui/dom.js";
 import { followTheme, submitByScript } from "./host.js";
 import { characterOf, link, PICKER, playable, selectedTokens } from "./links.js";
 import { currentConnection } from "./room.js";
+import OBR from "./sdk.js";
 import { findSeat } from "./seats.js";
 
 OBR.onReady(async () => {

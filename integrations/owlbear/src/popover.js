@@ -1,6 +1,5 @@
 // The panel that the room's toolbar opens.
 
-import OBR from "@owlbear-rodeo/sdk";
 import { loadCatalogue } from "../../web/api/catalogue.js";
 import { Table } from "../../web/table/table.js";
 import { fill } from "../../web/ui/dom.js";
@@ -8,6 +7,7 @@ import { unconnected, unseated } from "./doorways.js";
 import { followTheme, submitByScript } from "./host.js";
 import { takeSeat } from "./joining.js";
 import { tableScreen } from "./screen.js";
+import OBR from "./sdk.js";
 import { eachVisit } from "./visits.js";
 
 OBR.onReady(() => {

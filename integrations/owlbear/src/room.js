@@ -1,11 +1,11 @@
 // The room's connection to a session. Everybody in the room can read and write it, so it names no server, and holds
 // nothing stronger than an invitation.
 
-import OBR from "@owlbear-rodeo/sdk";
 import { isRecord } from "../../web/ui/values.js";
 import { insist, NAMESPACE } from "./host.js";
+import OBR from "./sdk.js";
 
-/** @import { Metadata } from "@owlbear-rodeo/sdk" */
+/** @import { Metadata } from "./sdk.js" */
 /** @import { SessionApi } from "#page" */
 
 /** @typedef {{ session: string, invitation: string, code: string }} Connection */

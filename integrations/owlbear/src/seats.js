@@ -1,9 +1,9 @@
 // The seats that this device holds. No token of Rollbook's passes through Owlbear, where other extensions listen.
 
-import OBR from "@owlbear-rodeo/sdk";
 import { server } from "../../web/api/server.js";
 import { allowed } from "../../web/ui/kept.js";
 import { hostOrigin } from "./host.js";
+import OBR from "./sdk.js";
 
 /** @typedef {Window & { rollbookTokens?: Map<string, string> }} Frame */
 

@@ -1,12 +1,12 @@
 // What every frame begins with: the room's connection and this device's seat, now and whenever either changes.
 
-import OBR from "@owlbear-rodeo/sdk";
 import { whenChanged } from "../../web/ui/dom.js";
 import { insist } from "./host.js";
 import { connectionIn } from "./room.js";
+import OBR from "./sdk.js";
 import { findSeat, onSeatsChange } from "./seats.js";
 
-/** @import { Metadata } from "@owlbear-rodeo/sdk" */
+/** @import { Metadata } from "./sdk.js" */
 /** @import { Connection } from "./room.js" */
 
 /**

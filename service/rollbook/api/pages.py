@@ -41,7 +41,7 @@ def pages() -> Router:
     client = create_static_files_router("/client", [integration("client")], name="client", cache_control=no_cache)
     swagger_ui = [_swagger_ui_file(name, media_type) for name, media_type in _SWAGGER_UI.items()]
     # Any site may frame a plug-in's page, which keeps each site's tokens apart.
-    tabletops = plug_ins(_headers("'self'", framed_by="*"))
+    tabletops = plug_ins(web, _headers("'self'", framed_by="*"))
     handlers: list[ControllerRouterHandler] = [table, reference, assets, client, *swagger_ui, *tabletops]
     return Router("/", route_handlers=handlers, response_headers=_HEADERS)
 

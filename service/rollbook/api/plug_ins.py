@@ -1,13 +1,15 @@
-"""The tabletops' plug-ins, as `make integrations` built them. A GM installs each by its manifest's address."""
+"""The tabletops' plug-ins: plain ES modules, with no build step. A GM installs each by its manifest's address."""
 
 import json
 import mimetypes
 import re
-from dataclasses import dataclass
+from importlib.metadata import distribution
 from importlib.resources import files
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from litestar import Response, get
 from litestar.handlers import HTTPRouteHandler
@@ -19,20 +21,8 @@ from rollbook.errors import Code, Refusal
 
 _HOST = re.compile(r"(?:[\w.-]+|\[[\da-fA-F:.]+\])(?::\d+)?", re.ASCII)
 _VARY = {"Vary": "X-Forwarded-Proto, X-Forwarded-Host, X-Forwarded-Prefix"}
-
-
-@dataclass(frozen=True)
-class PlugIn:
-    name: str
-    manifest: str
-    addresses: tuple[str, ...]
-    """The manifest's fields, at any depth, that are built relative to it, and that its host needs whole."""
-
-
-PLUG_INS = (
-    PlugIn("foundry", "module.json", ("manifest", "download")),
-    PlugIn("owlbear", "manifest.json", ("icon", "popover", "background_url")),
-)
+_OWLBEAR_FRAMES = ("background.html", "picker.html", "popover.html")
+_OWLBEAR_ADDRESSES = ("icon", "popover", "background_url")  # the manifest's fields, at any depth
 
 
 def integration(name: str) -> Path:
@@ -41,40 +31,73 @@ def integration(name: str) -> Path:
     return (package if (package / "client").is_dir() else package.parents[1] / "integrations") / name
 
 
-def plug_ins(headers: dict[str, str]) -> list[HTTPRouteHandler]:
-    return [_route(plug_in, integration(plug_in.name) / "dist", headers) for plug_in in PLUG_INS]
+def plug_ins(web: Path, headers: dict[str, str]) -> list[HTTPRouteHandler]:
+    """The routes to both plug-ins' files. `web` is the page's folder, whose styles and icon Owlbear's frames share."""
+    rollbook = distribution("rollbook")
+    version = {"version": rollbook.version}
+    foundry_manifest = json.loads((integration("foundry") / "module.json").read_bytes()) | version
+    owlbear_manifest = (integration("owlbear") / "manifest.json").read_bytes()
+    owlbear_files = {file.name: file for file in integration("owlbear").glob("src/*")} | {"icon.svg": web / "icon.svg"}
+
+    def reply(name: str, content: bytes | str) -> Response[bytes | str]:
+        return Response(content, media_type=mimetypes.guess_type(name)[0] or "text/plain", headers=headers | _VARY)
+
+    @get("/integrations/foundry/{name:str}", sync_to_thread=True)
+    def foundry_file(scope: Scope, name: FromPath[str]) -> Response[bytes | str]:
+        if name == "module.json":
+            base = f"{_public_address(Request(scope))}/integrations/foundry/"
+            addresses = {"manifest": f"{base}module.json", "download": f"{base}module.zip"}
+            return reply(name, _as_json(foundry_manifest | addresses))
+        if name == "module.zip":
+            return reply(name, _foundry_archive(foundry_manifest, rollbook.read_text("licenses/LICENSE") or ""))
+        raise _no_such_file("module.json")
+
+    @get("/integrations/owlbear/{name:str}", sync_to_thread=True)
+    def owlbear_file(scope: Scope, name: FromPath[str]) -> Response[bytes | str]:
+        if name == "manifest.json":
+            base = f"{_public_address(Request(scope))}/integrations/owlbear/"
+            return reply(name, _as_json(_with_whole_addresses(owlbear_manifest, base) | version))
+        if name in _OWLBEAR_FRAMES:
+            return reply(name, _owlbear_frame(name.removesuffix(".html"), web))
+        if name in owlbear_files:
+            return reply(name, owlbear_files[name].read_bytes())
+        raise _no_such_file("manifest.json")
+
+    return [foundry_file, owlbear_file]
 
 
-def _route(plug_in: PlugIn, folder: Path, headers: dict[str, str]) -> HTTPRouteHandler:
-    path = f"/integrations/{plug_in.name}/"
-
-    @get(path + "{name:str}", sync_to_thread=True)
-    def plug_in_file(scope: Scope, name: FromPath[str]) -> Response[bytes]:
-        content = _read(plug_in, folder, name)
-        if name == plug_in.manifest:
-            content = _with_whole_addresses(content, plug_in.addresses, _public_address(Request(scope)) + path)
-        media_type = mimetypes.guess_type(name)[0] or "text/plain"
-        return Response(content, media_type=media_type, headers=headers | _VARY)
-
-    return plug_in_file
+def _no_such_file(manifest: str) -> Refusal:
+    return Refusal(f"The plug-in has no such file. Its manifest is {manifest}.", Code.not_found)
 
 
-def _read(plug_in: PlugIn, folder: Path, name: str) -> bytes:
-    """The folder is listed each time, so that a build needs no restart."""
-    built = {file.name: file for file in folder.glob("*") if file.is_file()}
-    if plug_in.manifest not in built:
-        advice = "Run `make integrations` in Rollbook's source, and before making a wheel or an image of it."
-        raise Refusal(f"This server's {plug_in.name.title()} plug-in is not built. {advice}", Code.not_found)
-    if name not in built:
-        raise Refusal(f"The plug-in has no such file. Its manifest is {plug_in.manifest}.", Code.not_found)
-    return built[name].read_bytes()
+def _as_json(manifest: dict[str, Any]) -> bytes:
+    return json.dumps(manifest, indent=2).encode()
 
 
-def _with_whole_addresses(manifest: bytes, addresses: tuple[str, ...], base: str) -> bytes:
+def _foundry_archive(manifest: dict[str, Any], licence: str) -> bytes:
+    """The module and the client, in the folders in which they import each other."""
+    root, content = integration("foundry").parent, BytesIO()
+    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
+        archive.writestr("module.json", _as_json(manifest))
+        archive.writestr("LICENSE", licence)
+        for pattern in ("foundry/src/*.js", "foundry/src/*.css", "client/*.js"):
+            for file in sorted(root.glob(pattern)):
+                archive.writestr(file.relative_to(root).as_posix(), file.read_bytes())
+    return content.getvalue()
+
+
+def _owlbear_frame(frame: str, web: Path) -> str:
+    sheets = re.findall(r"web/styles/.+\.css", (web / "index.html").read_text("utf-8"))
+    styles = "".join(f'<link rel="stylesheet" href="../../{sheet}" />' for sheet in sheets)
+    template = (integration("owlbear") / "frame.html").read_text("utf-8")
+    return template.replace("<!-- the page's styles -->", styles).replace("{frame}", frame)
+
+
+def _with_whole_addresses(manifest: bytes, base: str) -> dict[str, Any]:
     def complete(fields: dict[str, Any]) -> dict[str, Any]:
-        return fields | {name: urljoin(base, fields[name]) for name in addresses if name in fields}
+        return fields | {name: urljoin(base, fields[name]) for name in _OWLBEAR_ADDRESSES if name in fields}
 
-    return json.dumps(json.loads(manifest, object_hook=complete), indent=2).encode()
+    return dict(json.loads(manifest, object_hook=complete))
 
 
 def _public_address(request: Request) -> str:

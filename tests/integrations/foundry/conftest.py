@@ -9,7 +9,6 @@ from zipfile import ZipFile
 import pytest
 
 from tests.integrations.foundry.worlds import World
-from tests.support.plug_ins import build
 
 
 class _Quiet(SimpleHTTPRequestHandler):
@@ -20,7 +19,6 @@ class _Quiet(SimpleHTTPRequestHandler):
 @pytest.fixture(scope="session")
 def foundry(server, tmp_path_factory):
     """The address of the stand-in, on another origin, with the module installed from the server's manifest."""
-    build("foundry")
     folder = shutil.copytree(Path(__file__).with_name("stand-in"), tmp_path_factory.mktemp("foundry") / "files")
     manifest = server.http.get("/integrations/foundry/module.json").json()
     ZipFile(BytesIO(server.http.get(manifest["download"]).content)).extractall(folder / "module")

@@ -3,15 +3,9 @@ from playwright.sync_api import expect
 
 from tests.integrations.owlbear.rooms import Room
 from tests.integrations.owlbear.tabs import Tab
-from tests.support.plug_ins import build
 from tests.web.windows import PATIENCE_MS
 
 expect.set_options(timeout=PATIENCE_MS)
-
-
-@pytest.fixture(scope="session", autouse=True)
-def built():
-    build("owlbear")
 
 
 @pytest.fixture
