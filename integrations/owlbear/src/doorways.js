@@ -3,10 +3,10 @@
 import { Problem } from "../../client/index.js";
 import { ROOT } from "../../web/api/server.js";
 import { field, form } from "../../web/forms/form.js";
-import { button, h, problemNote } from "../../web/ui/dom.js";
+import { button, fill, h, problemNote } from "../../web/ui/dom.js";
 import { join, seatIn } from "./joining.js";
 import { connect, currentConnection, disconnect } from "./room.js";
-import { keepSeat } from "./seats.js";
+import { keepSeat, watchCode } from "./seats.js";
 
 /** @import { Child } from "#page" */
 /** @import { Visit } from "./visits.js" */
@@ -31,13 +31,17 @@ export function unconnected({ isGm }) {
 }
 
 /** @param {unknown} problem @param {Visit} visit */
-export function unseated(problem, { connection, isGm, again }) {
+export function unseated(problem, { connection, isGm, signal, again }) {
   if (!connection || (problem instanceof Problem && problem.isPassing)) {
     return doorway("The table is out of reach", problemNote(problem), button("Try again", again));
   }
+  const asking = h("div", { role: "status" });
+  const advice = "If you joined through this room, the GM can give you your seat back. Tell them your code: ";
+  watchCode((code) => fill(asking, code ? h("p", advice, h("b", code)) : null), signal);
   return doorway(
     "Take your seat",
     problemNote(problem),
+    asking,
     h("p", "Paste ", h("b", "My link"), " from a device that has your seat, or a new link from the GM."),
     linkForm("Take my seat", async ({ seat }) => {
       if (seat.session !== connection.session) throw new Error("That link is for another session than this room's.");

@@ -11,6 +11,9 @@ import { findSeat, keepSeat } from "./seats.js";
 const TOKEN = /rb_[0-9a-f-]+_[0-9a-f]+/;
 const MOST_NAME_CHARACTERS = 200;
 
+/** The `external_id` of the member that a player of Owlbear joined as. @param {string} player */
+export const externalIdOf = (player) => `owlbear:${player}`;
+
 /**
  * The seat that this device holds, or else a new one for a player who has none anywhere.
  * @param {Connection} connection @param {boolean} isGm
@@ -19,8 +22,8 @@ export async function takeSeat(connection, isGm) {
   const held = findSeat(connection.session);
   if (held) return held;
   if (isGm) throw new Error("This device has no seat at the room's session yet.");
-  // Owlbear's ids are not signed, so this one opens nothing. It only keeps a player from joining twice unasked.
-  return join(connection, `owlbear:${OBR.player.id}`).catch((problem) => {
+  // Owlbear's ids are not signed, so this one opens nothing by itself. It keeps a player from joining twice unasked.
+  return join(connection, externalIdOf(OBR.player.id)).catch((problem) => {
     if (!(problem instanceof Problem && problem.code === "external_id_taken")) throw problem;
     throw new Error("You have joined this session before, but this device does not hold your seat.");
   });

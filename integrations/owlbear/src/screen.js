@@ -6,6 +6,7 @@ import { membersCard } from "../../web/table/members.js";
 import { button, h } from "../../web/ui/dom.js";
 import { chosenCharacter } from "./chosen.js";
 import { roomCard } from "./room-card.js";
+import { seatRequestList } from "./seat-requests.js";
 import { isStored } from "./seats.js";
 
 /** @import { Child, Table } from "#page" */
@@ -42,6 +43,7 @@ export function tableScreen(table, signal) {
     h("div.views", { role: "navigation", "aria-label": "Views" }, tabs),
     !isStored(table.session.id) &&
       h("p.passing", "This browser forgets your seat when you reload or leave. To come back, save My link from Table."),
+    table.isGm && seatRequestList(table, signal),
     h("main", panels),
   );
 }

@@ -1,13 +1,14 @@
-// The seats that this device holds. No token of Rollbook's passes through Owlbear, where other extensions listen.
+// The seats that this device holds. No token passes through Owlbear in the clear, since other extensions listen there.
 
 import { server } from "../../web/api/server.js";
 import { allowed } from "../../web/ui/kept.js";
 import { hostOrigin } from "./host.js";
 import OBR from "./sdk.js";
 
-/** @typedef {Window & { rollbookTokens?: Map<string, string> }} Frame */
+/** @typedef {Window & { rollbookTokens?: Map<string, string>, rollbookCode?: string }} Frame */
 
 const CHANGED = "rollbook-seats";
+const CODE_CHANGED = "rollbook-code";
 // A browser that blocks third-party cookies may forbid storage too, yet allow a cookie that is for this host alone.
 const COOKIE = "rollbook_seats";
 const COOKIE_TERMS = `Max-Age=${400 * 24 * 3600}; Secure; SameSite=None; Partitioned`;
@@ -56,6 +57,19 @@ function keepInCookie(key, token) {
 export function onSeatsChange(listener) {
   addEventListener(CHANGED, listener);
   addEventListener("storage", listener); // in another tab
+}
+
+/** Tells the other frames the code with which this device asks for its seat, or that it doesn't. @param {string} code */
+export function shareCode(code) {
+  /** @type {Frame} */ (window).rollbookCode = code;
+  for (const frame of ownFrames()) frame.dispatchEvent(new Event(CODE_CHANGED));
+}
+
+/** @param {(code: string | undefined) => void} listener @param {AbortSignal} signal */
+export function watchCode(listener, signal) {
+  const tell = () => listener(ownFrames().find((frame) => frame.rollbookCode)?.rollbookCode);
+  addEventListener(CODE_CHANGED, tell, { signal });
+  tell();
 }
 
 /** This frame and the extension's others. A `BroadcastChannel` may be forbidden along with storage. */

@@ -13,7 +13,7 @@ FILES = {"": ("stand-in.html", "text/html"), "stand-in.js": ("stand-in.js", "tex
 class Room(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.state = {"version": 0, "metadata": {}, "ready": True, "dpi": CELL, "items": []}
+        self.state = {"version": 0, "metadata": {}, "ready": True, "dpi": CELL, "items": [], "party": {}, "sent": []}
         self.changed, self.is_open = Condition(), True
         Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
@@ -23,8 +23,11 @@ class Room(ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
 
-    def change(self, *, metadata=None, updates=(), **scene):
+    def change(self, *, metadata=None, updates=(), party=None, broadcast=None, **scene):
+        """`party` has players by their connection, and None for one who leaves."""
         with self.changed:
+            scene["party"] = {at: player for at, player in (self.state["party"] | (party or {})).items() if player}
+            scene["sent"] = self.state["sent"] + ([broadcast] if broadcast else [])
             updated = {update["id"]: update for update in updates}
             items = [item | updated.get(item["id"], {}) for item in self.state["items"]]
             metadata = self.state["metadata"] | (metadata or {})

@@ -4,7 +4,8 @@
 // hidden, which `popover=kept` does; otherwise a closed one is thrown away, so that nothing can depend on it.
 
 const query = Object.fromEntries(new URLSearchParams(location.search));
-const player = { id: query.id, name: query.name, role: query.role, selection: undefined };
+const connectionId = crypto.randomUUID();
+const player = { id: query.id, connectionId, name: query.name, role: query.role, selection: undefined, metadata: {} };
 const byId = (id) => document.getElementById(id);
 const manifest = await (await fetch(query.manifest)).json();
 if (manifest.name.length > 45 || manifest.description.length > 128) throw new Error("Owlbear would not install this.");
@@ -19,6 +20,10 @@ const CALLS = {
   PLAYER_GET_NAME: () => player,
   PLAYER_GET_ROLE: () => player,
   PLAYER_GET_SELECTION: () => player,
+  PLAYER_SET_METADATA: ({ update }) => Object.assign(player.metadata, update) && showPlayer(player),
+  PARTY_GET_PLAYERS: () => ({ players: Object.values(room.party).filter((it) => it.connectionId !== connectionId) }),
+  BROADCAST_SEND_MESSAGE: ({ channel, data }) => change({ broadcast: { channel, data, connectionId } }),
+  NOTIFICATION_SHOW: () => ({ id: crypto.randomUUID() }),
   THEME_GET_THEME: () => ({ theme: { mode: theme } }),
   ROOM_GET_METADATA: () => room,
   ROOM_SET_METADATA: ({ update }) => change({ metadata: update }),
@@ -39,6 +44,7 @@ const SCENE_CALLS = {
 };
 const SUBSCRIPTIONS = {
   PLAYER_SUBSCRIBE: ["PLAYER_EVENT_CHANGE", () => ({ player })],
+  PARTY_SUBSCRIBE: ["PARTY_EVENT_CHANGE", CALLS.PARTY_GET_PLAYERS],
   THEME_SUBSCRIBE: ["THEME_EVENT_CHANGE", CALLS.THEME_GET_THEME],
   ROOM_METADATA_SUBSCRIBE: ["ROOM_METADATA_EVENT_CHANGE", () => ({ metadata: room.metadata })],
   SCENE_READY_SUBSCRIBE: ["SCENE_EVENT_READY_CHANGE", CALLS.SCENE_IS_READY],
@@ -52,6 +58,7 @@ addEventListener("message", async ({ source, data: { id, data, ref, nonce } }) =
   if (ref !== caller.ref) throw new Error(`${id} came with another frame's ref.`);
   heard.push({ id, data });
   const name = id.replace("OBR_", "");
+  if (name === "BROADCAST_SUBSCRIBE") return caller.channels.add(data.channel);
   if (name in SUBSCRIPTIONS) return caller.told.set(name, JSON.stringify(SUBSCRIPTIONS[name][1]()));
   if (name.endsWith("_UNSUBSCRIBE")) return caller.told.delete(name.replace("_UN", "_"));
   if (refuses(name, data)) return tell(source, `${name}_ERROR${nonce}`, { error: { message: "Refused." } });
@@ -72,7 +79,7 @@ function frame(name, url, { width, height } = {}) {
   element.allow = manifest.permissions.map(({ name }) => name).join("; ");
   element.onload = () => {
     const ref = crypto.randomUUID();
-    frames.set(element.contentWindow, { ref, told: new Map() });
+    frames.set(element.contentWindow, { ref, told: new Map(), channels: new Set() });
     tell(element.contentWindow, "READY", { ref, userId: player.id });
   };
   return element;
@@ -82,8 +89,16 @@ async function change(body) {
   take(await (await fetch("room", { method: "POST", body: JSON.stringify(body) })).json());
 }
 
+const showPlayer = (shown) => change({ party: { [connectionId]: shown } });
+
 function take(latest) {
   if (latest.version <= room.version) return;
+  for (const { channel, ...message } of latest.sent.slice(room.sent.length)) {
+    for (const [target, { channels }] of frames) {
+      const isForIt = channels.has(channel) && message.connectionId !== connectionId;
+      if (isForIt) tell(target, `BROADCAST_MESSAGE_${channel}`, message);
+    }
+  }
   room = latest;
   if (!room.ready) [local, player.selection] = [[], undefined];
   publish();
@@ -152,7 +167,7 @@ function setTheme(mode) {
   publish();
 }
 
-Object.assign(window, { standIn: { heard, setTheme, local: () => local } });
+Object.assign(window, { standIn: { heard, setTheme, local: () => local, leave: () => showPlayer(null) } });
 byId("action").firstChild.src = manifest.action.icon;
 function showPopover(isOpen) {
   const panel = Object.assign(byId("panel"), { hidden: !isOpen });

@@ -45,6 +45,10 @@ class Tab(tabs.Tab):
         press(self.page, "Rollbook")
         return self
 
+    def leave(self):
+        self.page.evaluate("standIn.leave()")
+        self.page.close()
+
     def paste(self, text, submit):
         fill(self.popover, your_link=text)
         press(self.popover, submit)
