@@ -37,14 +37,14 @@ def run(tmp_path):
 
 
 def generate(run, document):
-    options = ["--meta", "none", "--output-path", "rollbook_client", "--fail-on-warning"]
+    options = ["--meta", "none", "--output-path", "rollbook_api", "--fail-on-warning"]
     run("openapi-python-client", "generate", "--path", document, *options)
 
 
 def test_python(server, table, tmp_path, run):
     shutil.copytree(HERE / "python", tmp_path, dirs_exist_ok=True)
     generate(run, DOCUMENT_PATH)
-    assert {module.stem for module in tmp_path.glob("rollbook_client/api/*/[!_]*.py")} == {*OPERATIONS}
+    assert {module.stem for module in tmp_path.glob("rollbook_api/api/*/[!_]*.py")} == {*OPERATIONS}
     run("mypy", "--strict", "--follow-imports=silent", "game.py", "later.py")
 
     assert run("python", "game.py", server.url, ADMIN_KEY) == PYTHON_GAME

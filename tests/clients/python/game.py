@@ -3,14 +3,14 @@
 import sys
 from typing import TypeVar
 
-from rollbook_client import AuthenticatedClient, models
-from rollbook_client.api.history import list_events
-from rollbook_client.api.just_in_time import jit_attack, jit_create_character, jit_roll_damage, jit_start_battle
-from rollbook_client.api.members import add_member
-from rollbook_client.api.proof import get_archive, import_archive
-from rollbook_client.api.rewinds import preview_rewind, rewind
-from rollbook_client.api.sessions import create_session, erase_session, get_session
-from rollbook_client.types import File
+from rollbook_api import AuthenticatedClient, models
+from rollbook_api.api.history import list_events
+from rollbook_api.api.just_in_time import jit_attack, jit_create_character, jit_roll_damage, jit_start_battle
+from rollbook_api.api.members import add_member
+from rollbook_api.api.proof import get_archive, import_archive
+from rollbook_api.api.rewinds import preview_rewind, rewind
+from rollbook_api.api.sessions import create_session, erase_session, get_session
+from rollbook_api.types import File
 
 T = TypeVar("T")
 

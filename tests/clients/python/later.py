@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from rollbook_client import models
+from rollbook_api import models
 
 sent = json.loads(Path(sys.argv[1]).read_text())
 for event, original in zip(models.EventPage.from_dict(sent).items, sent["items"], strict=True):

@@ -4,13 +4,13 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from rollbook_client import AuthenticatedClient, api, models
+from rollbook_api import AuthenticatedClient, api, models
 
 OPERATIONS = {file.stem: file.parent.name for file in Path(api.__file__).parent.glob("*/*.py")}
 
 
 def call(client, operation, *arguments, **more):
-    module = import_module(f"rollbook_client.api.{OPERATIONS[operation]}.{operation}")
+    module = import_module(f"rollbook_api.api.{OPERATIONS[operation]}.{operation}")
     reply = module.sync(*arguments, client=client, **more)
     assert reply is not None and not isinstance(reply, models.Problem), (operation, reply)
     return reply
