@@ -4,7 +4,7 @@ import { Problem, Rollbook } from "../../client/index.js";
 import { hitPointsOf } from "./actors.js";
 import { offerEarlierChat } from "./earlier.js";
 import { AWAY, Keeper } from "./keeper.js";
-import { Log } from "./log.js";
+import { Log, requireNoRules } from "./log.js";
 import { latestInChat } from "./rolls.js";
 import { credentials, hitPointsPath, ID, movePlace, place } from "./settings.js";
 import { paragraphs } from "./text.js";
@@ -60,7 +60,7 @@ async function sessionAt(seat) {
   });
   if (me.role !== "gm") throw new Error(`This token is a ${me.role}'s. The module needs a GM's.`);
   const session = await seat.get("");
-  if (session.system !== "generic") throw new Error(`${session.name} plays ${session.system}. Open one of Any game.`);
+  requireNoRules(session);
   return session;
 }
 

@@ -9,7 +9,7 @@ import { Outbox, Problem } from "../../client/index.js";
 export const TEMPORARY_TRACK = "temp hp";
 const PREFIX = "foundry:";
 /** These refuse everything alike for now, and say nothing about one deed. */
-const HOLD_UPS = ["unauthenticated", "forbidden", "session_closed", "system_not_installed"];
+const HOLD_UPS = ["unauthenticated", "forbidden", "session_closed", "system_not_installed", "has_game"];
 
 /**
  * A member who was removed, or a character who was voided, has used theirs up. So each `life` has another.
@@ -33,6 +33,19 @@ export function refusal(error) {
   throw error;
 }
 
+/**
+ * Foundry has applied its game's rules to what it reports. A game in Rollbook would apply them again, such as by
+ * taking a wound from temporary hit points.
+ * @param {Api.SessionView} session
+ */
+export function requireNoRules({ name, system, options }) {
+  if (system !== "generic") throw new Error(`${name} plays ${system}. Open one of Any game.`);
+  if (/** @type {Api.GenericOptions} */ (options).game) {
+    const detail = `${name} has a game, whose rules would apply on top of Foundry's. Use a session with none.`;
+    throw new Problem({ code: "has_game", detail });
+  }
+}
+
 export class Log {
   /** @param {Seat} seat @param {Api.SessionView} session */
   constructor(seat, session) {
@@ -44,6 +57,7 @@ export class Log {
 
   async read() {
     this.session = await this.seat.get("");
+    requireNoRules(this.session); // a GM may adopt a game in play
   }
 
   /**

@@ -18,6 +18,7 @@ def test_what_is_wrong_with_the_settings_is_named_and_a_link_will_do(gm, table, 
         (url, gm.token[:-48] + "0" * 48, "This token opens nothing here"),
         (f"{url}/integrations/foundry/module.json", gm.invite().token, "This token is a player's"),
         (url, table("wtfm").token, "Open one of Any game"),
+        (url, table("generic", options={"game": "5e"}).token, "Use a session with none"),
     ]:
         mira.set(server=server, token=token)
         mira.is_told(words)
@@ -69,6 +70,17 @@ def test_what_is_played_with_no_gm_is_logged_in_order_with_rulings_made_meanwhil
     world.settle(gm)
     expect(ada.chat.filter(has_text="Mira voids")).to_have_count(1)
     assert (totals(gm), moves(gm)) == ([5, 6, 7, 8], [-5, -3])
+
+
+def test_nothing_is_logged_or_lost_while_the_session_has_a_game(gm, world, mira):
+    mira.action_of(mira.roll(d20(1), by=ILSE))
+    world.settle(gm)
+    gm.patch("", options={"game": "5e"})
+    mira.update(ILSE, {HP: 12})
+    mira.is_told("Use a session with none")
+    assert moves(gm) == []
+    gm.patch("", options={"game": None})
+    world.until(lambda: moves(gm), [-8])
 
 
 def test_a_user_whose_notes_are_full_is_told(mira, ada):
