@@ -93,9 +93,10 @@ class World:
         waiting = """() => {
             const all = Object.entries(server.documents), own = ({ flags }) => flags?.rollbook ?? {};
             const deeds = all.flatMap(([, document]) => Object.values(own(document).journal ?? {}));
-            return [deeds, JSON.parse(server.documents["Setting.place"].value).head];
+            const isSending = [...server.clients].some(({ unsent }) => unsent > 0);
+            return [isSending, deeds, JSON.parse(server.documents["Setting.place"].value).head];
         }"""
-        self.until(lambda: self.page.evaluate(waiting) == [[], gm.get()["head"]], True)
+        self.until(lambda: self.page.evaluate(waiting) == [False, [], gm.get()["head"]], True)
 
 
 class Client:

@@ -79,7 +79,7 @@ const handlers = {
 const moment = () => new Promise((resolve) => setTimeout(resolve, 1));
 const early = [];
 let hear = (...news) => early.push(news);
-const client = { user, browser, hear: (...news) => hear(...news) };
+const client = { user, browser, unsent: 0, hear: (...news) => hear(...news) };
 
 Object.assign(globalThis, {
   Actor,
@@ -124,7 +124,9 @@ Object.assign(globalThis, {
     },
     socket: { on, emit: (...packet) => server.relay(client, ...packet) },
     async ask(request) {
+      client.unsent++;
       await moment();
+      client.unsent--;
       server.modify(client, request);
       await moment();
     },
