@@ -1,11 +1,12 @@
 import json
 import os
-import subprocess
 from contextlib import contextmanager
+from subprocess import PIPE, Popen
 
 import pytest
 
 from tests.clients.node import needs_node
+from tests.moves.playing import open_5e
 from tests.support.servers import ROOT, eventually
 
 pytestmark = needs_node
@@ -27,7 +28,7 @@ def running_bot(tmp_path):
         variables = os.environ | {"TOKEN": seat.token}
         with (
             output.open("a") as file,
-            subprocess.Popen(command, env=variables, stdout=file, stderr=subprocess.PIPE, text=True) as process,
+            Popen(command, env=variables, stdin=PIPE, stdout=file, stderr=PIPE, encoding="utf-8") as process,
         ):
             try:
                 yield process, printed
@@ -73,3 +74,49 @@ def test_it_says_why_it_stops_when_its_token_ends(table, running_bot):
         gm.post(f"/members/{spectator.id}/token")
         assert process.wait(60) == 1
         assert process.stderr.read().splitlines()[-1] == spectator.request("GET", "/me").json()["detail"]
+
+
+def answer_to(lines, process, printed):
+    """The answers to these lines, and the events that they cause. The bot goes in order, so one more marks the end."""
+    before = len(printed())
+    print(*lines, "The end", sep="\n", file=process.stdin, flush=True)
+    end = 'Nobody is called "The end".'
+    eventually(lambda: end in printed()[before:])
+    return [line for line in printed()[before:] if line != end]
+
+
+def test_it_plays_moves_from_offers(table, running_bot):
+    gm = open_5e(table)
+    gm.create("goblin", name="Gob Lin", tracks=[{"name": "hp", "max": 40}])
+    with running_bot(gm.ada) as bot:
+        offers = answer_to(["ILSE"], *bot)
+        assert {"Longsword; targets=…", "Area; targets=…, …; dc=…; save=…; damage=…; kind=…"} <= {*offers}
+
+        head = gm.get()["head"]["seq"]
+        sword = "Ilse\N{FULLWIDTH COLON} longsword; Targets = ogre; advantage=1;"
+        said = answer_to([sword, "ilse: Area; targets=Ogre, gob  lin; dc=99; damage=7", "Ilse: Wound; amount=2"], *bot)
+        assert said == [event["text"] for event in gm.ada.events(after=head)]
+        attack, area, _ = (event["command"] for event in gm.events(after=head) if "command" in event)
+        assert (attack["move"], attack["targets"], attack["inputs"]) == ("Longsword", ["ogre"], {"advantage": "1"})
+        assert area["targets"] == ["ogre", "goblin"]
+        assert (gm.health("goblin")["current"], gm.health("ilse")["current"]) == (33, 18)
+
+
+def test_it_says_what_is_wrong_with_a_command_and_plays_nothing(table, running_bot):
+    gm = open_5e(table)
+    for twin in ("a", "b"):
+        gm.create(twin, name="Twin")
+    head = gm.get()["head"]
+    answers = {
+        "Ilse: Longsword": "Say it like this: Ilse: Longsword; targets=…",
+        "Ilse: Axe": "That is not on offer.",
+        "Ogre": "Nothing is on offer.",
+        "Ilse: Longsword; targets=Twin": "Use an id: a, b.",
+        "Ilse: Longsword; Ogre": 'Give "Ogre" a value',
+        "Ilse: Longsword; targets=Ogre, a": "it takes one",
+        "Ilse: Longsword; targets=Ogre; damge=1": "Did you mean 'damage'?",
+    }
+    with running_bot(gm.ada) as bot:
+        for said, expected in zip(answer_to(answers, *bot), answers.values(), strict=True):
+            assert expected in said
+    assert gm.get()["head"] == head

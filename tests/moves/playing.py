@@ -6,6 +6,17 @@ from rollbook.systems.generic.moves.definitions import with_game_read
 from tests.systems.game import Game
 
 
+def open_5e(table):
+    """The GM of a 5e game, in which `gm.ada` plays Ilse against an ogre."""
+    gm = table("generic", options={"game": "5e"})
+    gm.ada = gm.invite()
+    sword = {"bonus": "@{str mod} + @proficiency", "damage": "1d8 + @{str mod}", "kind": "slashing"}
+    saved = [{"name": "Longsword", "move": "attack", "inputs": sword}]
+    gm.ada.create("ilse", stats=[{"name": "str", "value": 16}], tracks=[{"name": "hp", "max": 20}], moves=saved)
+    gm.ogre = gm.create("ogre", stats=[{"name": "ac", "value": 15}], tracks=[{"name": "hp", "max": 59}])
+    return gm
+
+
 def move(seat, character, name, *targets, faces=None, inputs=None, **more):
     return seat.play("moves", character=character, move=name, targets=targets, faces=faces, inputs=inputs or {}, **more)
 

@@ -3,10 +3,12 @@
 import re
 from dataclasses import replace
 from typing import Any, Self
+from urllib.parse import quote
 
 import httpx
 
 from rollbook_client.routes import Body, Routes
+from rollbook_schemas.previews import OfferList, OfferView
 from rollbook_schemas.views import ActionReply, MemberReply, SessionView
 
 _TOKEN = re.compile(r"rb_([0-9a-f-]+)_[0-9a-f]{48,}")
@@ -24,6 +26,19 @@ class Seat(Routes):
     async def roll(self, notation: str, **fields: Any) -> ActionReply:
         """Rolls a formula."""
         return await self.act("/rolls", {"notation": notation, **fields})
+
+    async def offers(self, character: str) -> list[OfferView]:
+        """What this member can do now with the character who has this id."""
+        return (await self.get(f"/characters/{quote(character, safe='')}/offers", OfferList)).items
+
+    async def take_offer(self, offer: OfferView, *, key: str | None = None, **answers: Any) -> ActionReply:
+        """Posts an offer, with answers to its `needs` and any other of its fields. `inputs` add to the offer's own."""
+        # What an offer holds for these is only an example, such as its own character as the target.
+        if missing := [name for name in offer.needs if name not in answers]:
+            raise TypeError(f"{offer.label} needs {' and '.join(missing)}.")
+        if "inputs" in answers:
+            answers["inputs"] = offer.command.get("inputs", {}) | answers["inputs"]
+        return await self.act(offer.route, offer.command | answers, key=key)
 
     def on_behalf_of(self, member: str) -> Self:
         """With a GM's token, a seat that has the rights and the view of the member with this id."""

@@ -1,5 +1,5 @@
 // What somebody who installed the package would write.
-import { Mirror, Outbox, Rollbook } from "rollbook-client";
+import { Mirror, Outbox, Rollbook, takeOffer } from "rollbook-client";
 import type * as Api from "rollbook-client/api";
 
 declare const process: { argv: [node: string, script: string, server: string, operatorKey: string] };
@@ -19,6 +19,26 @@ await mirror.follow({ signal: stop.signal });
 for (const { name, sheet } of mirror.session.characters) {
   if (sheet?.system === "wtfm") console.log(`${name}:`, sheet.will);
 }
+
+const game = await rollbook.post("/v1/sessions", { name: "Keep", system: "generic", options: { game: "5e" } });
+const dm = rollbook.seatOf(game.token);
+for (const name of ["Ilse", "Ogre"]) await dm.post("/generic/characters", { name });
+await dm.post("/generic/moves", {
+  character: "ogre",
+  move: "attack",
+  targets: ["ilse"],
+  inputs: { damage: 3 },
+  faces: [19],
+});
+const { items } = await dm.get("/characters/ilse/offers");
+for (const offer of items.filter(({ label }) => label === "Area")) {
+  await takeOffer(dm, offer).catch((error) => console.log(error.message));
+  await takeOffer(new Outbox(dm), offer, { targets: ["ilse", "ogre"], inputs: { damage: 4 }, faces: [20, 1] });
+}
+for (const offer of items.filter(({ label }) => label === "Check: dex")) {
+  console.log((await takeOffer(dm, offer, { inputs: { dc: 9 }, faces: [9] })).events[0].text);
+}
+console.log("hp:", ...(await dm.get("/characters")).items.map(({ health }) => health?.current));
 
 await gm.post("/close");
 const archive = await (await gm.open("/archive")).blob();

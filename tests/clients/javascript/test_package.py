@@ -23,4 +23,11 @@ def test_the_package_is_typed_and_plays(server, tmp_path):
     shutil.copy(Path(__file__).with_name("consumer.ts"), tmp_path)
     run(tmp_path, ROOT / "node_modules/.bin/tsc", "--strict", "--module", "nodenext", "consumer.ts")
 
-    assert run(tmp_path, "node", "consumer.js", server.url, ADMIN_KEY) == ["total: 7", "Ken: 2", "imported: Mira"]
+    assert run(tmp_path, "node", "consumer.js", server.url, ADMIN_KEY) == [
+        "total: 7",
+        "Ken: 2",
+        "Area needs targets and inputs.",
+        "Ilse checks dex: 1d20 (9) + 0 dex mod = 9 against 9, success",
+        "hp: 5 6",
+        "imported: Mira",
+    ]

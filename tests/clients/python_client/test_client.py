@@ -10,7 +10,9 @@ import pytest
 from rollbook_client import PositionFile, Problem, Rollbook, data_of, follow, follow_changes, type_of
 from rollbook_schemas.commands import RollDice
 from rollbook_schemas.events import DiceRolled, NoteWritten
-from rollbook_schemas.views import EventPage, Head, OpenedSession
+from rollbook_schemas.generic import Move, MoveMade
+from rollbook_schemas.views import EventPage, Head, OpenedSession, SessionView
+from tests.moves.playing import condition, open_5e
 from tests.support.seats import open_session
 from tests.support.servers import ADMIN_KEY, Server, new_database
 
@@ -86,6 +88,37 @@ def test_a_refusal_has_its_code_and_bad_settings_say_why(table):
         Rollbook("dice.example")
     with pytest.raises(ValueError, match="all of it was copied"):
         Rollbook(gm.server.url).seat(gm.token[:-1])
+
+
+def test_it_plays_moves_from_offers_and_the_bars_follow_a_ruling(table, tmp_path):
+    gm, tabletop = open_5e(table), Tabletop(tmp_path)
+
+    async def play(seat):
+        ada = seat.on_behalf_of(gm.ada.id)
+        offers = {offer.label: offer for offer in await ada.offers("ilse")}
+        with pytest.raises(TypeError, match="Area needs targets and inputs"):
+            await ada.take_offer(offers["Area"])
+        miss = await ada.take_offer(offers["Longsword"], targets=["ogre"], inputs={"damage": 5}, faces=[9])
+        assert data_of(miss.events[0], MoveMade).outcome == "miss"
+        await ada.take_offer(offers["Area"], targets=["ogre", "ilse"], inputs={"damage": 8}, faces=[20, 1])
+        check = await ada.take_offer(offers["Check: dex"], inputs={"dc": 12})
+        assert check.events[0].command["inputs"] == {"ability": "dex", "dc": 12}
+        await ada.act("/generic/moves", Move("ilse", "heal", inputs={"amount": 1}))
+        assert ("str mod", 3) in [
+            (each.name, each.value) for each in (await ada.get("", SessionView)).characters[0].derived
+        ]
+
+        async with tabletop.following(ada):
+            await tabletop.reaches(gm)
+            assert tabletop.bars == {"ilse": 13, "ogre": 55}
+            ruling = {"mode": "insert", "target": miss.action, "command": condition("ilse", "blessed"), "reason": "So."}
+            with pytest.raises(Problem) as refused:
+                await seat.act("/rewinds", ruling | {"plan": "ab" * 32})
+            await seat.act("/rewinds", ruling | {"plan": refused.value.document.preview.plan})
+            await tabletop.reaches(gm)
+            assert tabletop.bars == {"ilse": 13, "ogre": 50}
+
+    run(gm, play)
 
 
 def test_an_action_whose_replies_are_lost_happens_once(table):
