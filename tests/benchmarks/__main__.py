@@ -12,6 +12,7 @@ from tests.benchmarks.bounds import bounds
 from tests.benchmarks.folding import folding
 from tests.benchmarks.many_characters import many_characters
 from tests.benchmarks.many_sessions import many_sessions
+from tests.benchmarks.moves import moves
 from tests.benchmarks.old_chats import old_chats
 from tests.benchmarks.reading import reading
 from tests.benchmarks.scaling import scaling
@@ -27,6 +28,7 @@ ALL = (
     since_first_release,
     many_sessions,
     many_characters,
+    moves,
     scaling,
     old_chats,
     streams,

@@ -4,12 +4,14 @@ import asyncio
 from functools import cache
 from itertools import islice
 
+from rollbook.game.commands.characters import edit_character
 from rollbook.game.play import declare_game_action
 from rollbook.game.vocabulary import vocabulary_of
 from rollbook.sessions.callers import Bearer
 from rollbook.sessions.pending import PendingCommand
 from rollbook.sessions.registry import SessionRegistry
 from rollbook.store.database import Database
+from rollbook_schemas.commands import EditCharacter
 
 
 @cache
@@ -26,8 +28,16 @@ async def _play(gm, remaining):
         sessions = SessionRegistry(database)
         caller = Bearer(await sessions.grant(gm.session, gm.token))
         while some := list(islice(remaining, 1000)):
-            await asyncio.gather(*(sessions.act(gm.session, caller, pending(fields, gm.system)) for fields in some))
+            await asyncio.gather(*(sessions.act(gm.session, caller, each) for each in some))
 
 
 def play(gm, game_actions):
-    asyncio.run(_play(gm, iter(game_actions)))
+    asyncio.run(_play(gm, (pending(fields, gm.system) for fields in game_actions)))
+
+
+def retire(gm, characters):
+    def edit(character):
+        named = {"character": character}
+        return PendingCommand(edit_character, EditCharacter(retired=True), {"retired": True} | named, named)
+
+    asyncio.run(_play(gm, map(edit, characters)))
