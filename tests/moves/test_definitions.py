@@ -88,7 +88,7 @@ def test_an_expression(expression, value):
             game(
                 {"do": "run", "procedure": "p"}, procedures=[{"name": "p", "steps": [{"do": "run", "procedure": "p"}]}]
             ),
-            "can't run another",
+            "runs another procedure",
         ),
         (game(*[{"do": "run", "procedure": "p"}] * 2, procedures=[{"name": "p", "steps": [ROLL] * 26}]), "52 steps"),
         (game(moves=[{"name": str(n), "steps": [let("1" + " " * 499)] * 50} for n in range(3)]), "may have 65,536"),

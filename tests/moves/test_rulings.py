@@ -88,6 +88,16 @@ def test_the_fireballs_dc_was_lower(gm, fireball):
     assert hit_points(gm) == [55, 26, 14]
 
 
+def test_an_amendment_keeps_the_inputs_that_it_does_not_name(gm, fireball):
+    gm.rewind("amend", fireball, changes={"inputs": {"DC": 14}})
+    assert hit_points(gm) == [55, 26, 14]
+    gm.rewind("amend", fireball, changes={"inputs": {"dc": 16, "kind": None}})
+    assert hit_points(gm) == [50, 21, 14]
+    assert now(gm, fireball)["command"]["inputs"] == {"dc": 16, "save": "dex", "damage": "2d6"}
+    gm.rewind("amend", fireball, changes={"move": "temp hp", "inputs": {"amount": 1}})
+    assert hit_points(gm) == [59, 30, 20] and verifies(gm)
+
+
 def test_i_resist_fire_with_temporary_hit_points(gm, fireball):
     ruling = gm.rewind("insert", fireball, command=condition("ilse", "Resists Fire"))
     assert (tracks(gm, "ilse")["hp"], tracks(gm, "ilse")["temp hp"]) == (19, 0)

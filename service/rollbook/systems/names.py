@@ -26,7 +26,11 @@ def folded(name: str) -> str:
 
 
 def find(name: str, among: Iterable[NamedT]) -> NamedT | None:
-    return next((each for each in among if folded(each.name) == folded(name)), None)
+    wanted = folded(name)
+    for each in among:
+        if folded(each.name) == wanted:
+            return each
+    return None
 
 
 def require_each_once(names: Iterable[str], field: str) -> None:

@@ -57,6 +57,11 @@ class _Noting:
         return self.fallen[-1]["face"]
 
 
+def _without_old_fraction(_command: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A new total takes the old one's fraction away."""
+    return {"exact": None} | changes if "total" in changes else changes
+
+
 REPORTED_ROLL = Action(
     "reported-rolls",
     ReportRoll,
@@ -64,4 +69,5 @@ REPORTED_ROLL = Action(
     recheck=roller_of,
     faces_of=lambda command: [die.face for die in command.dice],
     rolled_again=rolled_again,
+    complete_changes=_without_old_fraction,
 )

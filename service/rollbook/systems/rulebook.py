@@ -158,6 +158,8 @@ class Action:
 
     `faces_of` and `rolled_again` are for a command that holds its own dice. The first gives their faces. The second
     takes the scene, the command and new dice, and gives the command's fields that change when it is rerolled.
+
+    `complete_changes` takes a stored command's fields and an amendment's changes, and gives the fields to replace.
     """
 
     route: str
@@ -170,6 +172,7 @@ class Action:
     faces_of: Callable[[Any], Sequence[int]] | None = None
     rolled_again: Callable[[Any, Any, Dice], Mapping[str, Any]] | None = None
     picks_from_sheets: Callable[[Any], Iterable[str]] | None = None
+    complete_changes: Callable[[dict[str, Any], dict[str, Any]], dict[str, Any]] | None = None
     has_spare_dice: bool = False  # its rule takes `DiceByRole`, and its first event has `dice_by_role`
 
     @property

@@ -19,7 +19,6 @@ from rollbook.game.vocabulary import vocabulary_of
 from rollbook.validation import validated
 from rollbook_schemas.commands import Command, CopyCharacter, CreateCharacter
 from rollbook_schemas.events import Insertion
-from rollbook_schemas.reported import ReportRoll
 from rollbook_schemas.rewinds import ActionRevised, Rewind, RewindEdit, Ruled, Version
 
 MODES: dict[str, type["Mode"]] = {}
@@ -177,8 +176,8 @@ class Amend(Mode):
             detail = f"An amendment changes what the rules judge, and `{fixed[0]}` is not part of that."
             raise Refusal(detail, Code.invalid_request, field=f"changes.{fixed[0]}")
 
-        if isinstance(old, ReportRoll) and "total" in changes:  # the old total's fraction goes with it
-            changes = {"exact": None} | changes
+        if complete := vocabulary.actions[played.current.command["type"]].complete_changes:
+            changes = complete(played.current.command, changes)
         taken_away = {name for name, value in changes.items() if value is None and name in old.__struct_fields__}
         fields = {name: value for name, value in (played.current.command | changes).items() if name not in taken_away}
         new = validated(fields, type(old), within="changes")

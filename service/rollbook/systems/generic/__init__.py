@@ -2,7 +2,7 @@
 
 from rollbook.systems import Action, Calculator, Rulebook
 from rollbook.systems.generic import characters, checks, offers, sheets, tracks, turns
-from rollbook.systems.generic.moves import definitions, playing
+from rollbook.systems.generic.moves import definitions, inputs, playing
 from rollbook_schemas import games, generic
 
 RULEBOOK = Rulebook(
@@ -14,7 +14,9 @@ RULEBOOK = Rulebook(
     table=generic.Table,
     actions=(
         Action("characters", generic.Create, characters.create),
-        Action("moves", generic.Move, playing.make_move, has_spare_dice=True),
+        Action(
+            "moves", generic.Move, playing.make_move, has_spare_dice=True, complete_changes=inputs.with_other_inputs
+        ),
         Action("checks", generic.Check, checks.check),
         Action("wounds", generic.Wound, tracks.wound),
         Action("heals", generic.Heal, tracks.heal),

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import chain
+from typing import Any
 
 from rollbook.dice import Formula
 from rollbook.dice.drawn import GivenFaces
@@ -51,6 +52,19 @@ def read_inputs(rules: Rules, move: ReadyMove, sheet: Sheet, dialect: Dialect | 
     return values
 
 
+def with_other_inputs(command: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """An amendment's changes, with the inputs that it does not name as they were. Null takes an input away."""
+    changed, is_same_move = (
+        changes.get("inputs"),
+        folded(str(changes.get("move", command["move"]))) == folded(command["move"]),
+    )
+    if not isinstance(changed, dict):
+        return changes
+    old = (command.get("inputs") or {}) if is_same_move else {}
+    kept = {name: value for name, value in old.items() if folded(name) not in map(folded, changed)}
+    return changes | {"inputs": kept | {name: value for name, value in changed.items() if value is not None}}
+
+
 def _refusal(move: ReadyMove, name: str, fault: str) -> Refusal:
     field = f"inputs.{name}"
     return Refusal(f"In the move '{move.rule.name}', `{field}`: {fault}", Code.invalid_request, field=field)
@@ -66,18 +80,21 @@ def _value(rules: Rules, rule: InputRule, typed: int | str | None, sheet: Sheet,
         return text or "0"
     if len(text) > MOST_TEXT_CHARACTERS:
         raise Fault(f"it may have {MOST_TEXT_CHARACTERS} characters.")
-    allowed = {
-        "stat": [each.name for each in chain[Named](sheet.stats, rules.game.stats)],
-        "track": [each.name for each in sheet.tracks],
-    }.get(rule.type, rule.choices or None)
-    if allowed is None or (not text and rule.type != "stat"):
+    if rule.type == "stat":
+        allowed = [each.name for each in chain[Named](sheet.stats, rules.game.stats)]
+    elif not text:
+        return text
+    elif rule.type == "track":
+        allowed = [each.name for each in sheet.tracks]
+    elif not (allowed := list(rule.choices)):
         return text
     for each in allowed:
         if folded(each) == folded(text):
             return each
-    raise Fault(
-        f"'{text}' is not one of {', '.join(dict.fromkeys(allowed)) or 'this sheet'}.{did_you_mean(text, allowed)}"
-    )
+    choices = ", ".join(dict.fromkeys(allowed)) or "this sheet"
+    if not text:
+        raise Fault(f"it is missing. Give one of {choices}.")
+    raise Fault(f"'{text}' is not one of {choices}.{did_you_mean(text, allowed)}")
 
 
 def _number(rules: Rules, rule: InputRule, value: int | str, sheet: Sheet, dialect: Dialect | None) -> int:

@@ -218,9 +218,10 @@ class Rules:
                 if not (procedure := find(step.procedure, self.game.procedures)):
                     nearest = did_you_mean(step.procedure, (each.name for each in self.game.procedures))
                     raise Fault(f"the game has no procedure '{step.procedure}'.{nearest}")
-                is_nested = any(isinstance(each, games.RunStep) for each in procedure.steps)
-                if is_nested or step.if_ is not None or step.who != "self":
-                    raise Fault("a `run` step has no `if` or `who`, and a procedure can't run another.")
+                if any(isinstance(each, games.RunStep) for each in procedure.steps):
+                    raise Fault(f"'{procedure.name}' runs another procedure, which only a move or a track can do.")
+                if step.if_ is not None or step.who != "self":
+                    raise Fault("a `run` step has no `if` or `who`. Put those on the procedure's own steps.")
             yield from ((f"{place}.procedure[{inner}]", each) for inner, each in enumerate(procedure.steps))
 
     def _steps(

@@ -188,7 +188,8 @@ class Run:
             part.notes.append(Note("", None, frozenset()))
         last = part.notes[-1]
         if total and not total.secrets - {target or self.mover} and (not last.roll or last.roll.total != total.value):
-            last.words += f", making {total.value}" if last.words else str(total.value)
+            joint = "; total " if len(part.notes) > 1 else ", making "
+            last.words += f"{joint}{total.value}" if last.words else str(total.value)
         if part.against is not None:
             last.words += f" against {part.against}"
         last.words += f", {part.outcome}" if last.words else part.outcome
