@@ -31,6 +31,10 @@ export interface Announcements {
   "show-past": number;
   "follow-from": number;
   "show-characters": undefined;
+  /** Opens the explanation of the action that has this event. */
+  explain: number;
+  /** A roll's next step was pressed. A card that is set to **Adjust first** takes it over. */
+  "next-step": { offer: Api.OfferView; isTakenOver: boolean };
 }
 
 export interface GameAction {
@@ -150,6 +154,8 @@ export interface FieldSet extends Control {
 export interface FieldOptions {
   table?: Table;
   values?: Values;
+  /** What the fields held before anything was typed, if `values` has some of that. */
+  untouched?: Values;
   only?: string[];
   omit?: string[];
   /** The fields to put under "More", or `true` for those that are seldom filled in. */

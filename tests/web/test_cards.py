@@ -106,7 +106,7 @@ def test_an_attack_on_a_secret_monster_with_its_damage_takes_three_clicks(table,
     with ada.clicks(3):
         press(card, "Attack")
         expect(card.get_by_role("group", name="Targets").get_by_role("button")).to_have_text(["Troll"])
-        expect(card.locator(".foresight")).to_contain_text("hidden from you")
+        expect(card.locator(".action-preview")).to_contain_text("hidden from you")
         press(card, "Troll")
         press(card.locator(".result"), "Roll damage")
         expect(card.locator(".account")).to_contain_text(["Ken attacks Troll", "damage:"])
@@ -187,12 +187,12 @@ def test_an_upgrade_starts_from_the_skill_and_shows_its_price(table, window):
     card = ada.card("Ken")
 
     press(card, "Upgrade Bow")
-    expect(card.locator(".foresight")).to_have_text("Nothing has been changed yet.")
+    expect(card.locator(".action-preview")).to_have_text("Nothing has been changed yet.")
     expect(card.locator("[data-field=name], [data-field=how]")).to_have_count(0)
     fill(card, damage=30)
     expect(card.locator(".objection")).to_contain_text("Ken has 11 skill points, and this costs")
     fill(card, damage=3)
-    expect(card.locator(".foresight")).to_contain_text("Ken upgrades Bow for 1 skill point")
+    expect(card.locator(".action-preview")).to_contain_text("Ken upgrades Bow for 1 skill point")
     expect(card.get_by_role("row", name="Skill points")).to_have_text("Skill points1110")
     press(card, "Upgrade")
     expect(card.locator(".result")).to_be_visible()

@@ -83,7 +83,7 @@ def test_a_button_covers_no_field_that_is_still_needed_and_stays_in_sight_with_i
     seat.create("ken")
     gm = window(seat, viewport=PHONE)
     form = gm.go("Play").locator(".game-action form")
-    expect(form.locator(".foresight")).to_have_text("Still needed: Attribute.")
+    expect(form.locator(".action-preview")).to_have_text("Still needed: Attribute.")
     attribute = form.get_by_role("group", name="Attribute", exact=True).bounding_box()
     assert form.locator(".sending").bounding_box()["y"] >= attribute["y"] + attribute["height"]
 
@@ -181,7 +181,7 @@ def test_a_free_roll_forgets_its_label_and_keeps_who_sees_it(table, window):
     seat = table()
     box = window(seat).page.locator(".free-roll")
     box.get_by_label("Dice formula").fill("2d6")
-    expect(box.locator(".foresight")).to_have_text("From 2 to 12, and 7 on average")
+    expect(box.locator(".action-preview")).to_have_text("From 2 to 12, and 7 on average")
     box.get_by_label("Who sees it").select_option(label="Only GMs see")
     box.get_by_text("More", exact=True).click()
     fill(box, label="the tide")

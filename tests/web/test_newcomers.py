@@ -23,7 +23,7 @@ def test_an_invitation_leads_to_a_character_with_the_playbooks_own_choices(table
     fill(bo.dialog, playbook="Clumsy", feet=-1)
     expect(bo.dialog.get_by_role("group", name="Option").locator("label")).to_have_text(["Fall", "Drop", "Break"])
     expect(bo.dialog.locator(".budget")).to_have_text("Left to deal out: −1, −2")  # noqa: RUF001
-    expect(bo.dialog.locator(".foresight")).to_have_text("Still needed: Arms, Fingers, Option, Ability.")
+    expect(bo.dialog.locator(".action-preview")).to_have_text("Still needed: Arms, Fingers, Option, Ability.")
     fill(bo.dialog, arms=-1, fingers=0, option="Drop", ability="Lucky")
     expect(bo.dialog.locator(".objection")).to_contain_text("The clumsy's stats are -1, -1, -2")
     bo.submit("Create", fingers=-2)
@@ -57,7 +57,7 @@ def test_a_build_says_what_is_left_to_spend_and_is_a_few_keys_away(table, window
     expect(ada.dialog.locator(".budget")).to_have_text("2 points over the 25 to spend")
     expect(ada.dialog.locator(".objection")).to_contain_text("karma of -3")
     fill(ada.dialog, dexterity=5)
-    expect(ada.dialog.locator(".foresight")).to_contain_text("Karma 1")
+    expect(ada.dialog.locator(".action-preview")).to_contain_text("Karma 1")
     ada.submit("Create")
     expect(ada.page.get_by_role("button", name="Make your character")).to_have_count(0)
 

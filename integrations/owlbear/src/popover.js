@@ -3,6 +3,7 @@
 import { loadCatalogue } from "../../web/api/catalogue.js";
 import { Table } from "../../web/table/table.js";
 import { fill } from "../../web/ui/dom.js";
+import { keepFocus } from "../../web/ui/focus.js";
 import { unconnected, unseated } from "./doorways.js";
 import { followTheme, submitByScript } from "./host.js";
 import { takeSeat } from "./joining.js";
@@ -13,6 +14,7 @@ import { eachVisit } from "./visits.js";
 OBR.onReady(() => {
   followTheme();
   submitByScript();
+  keepFocus();
   eachVisit(async (visit) => {
     const { connection, isGm, signal, again } = visit;
     /** Any open dialog goes too. @param {HTMLElement} screen */

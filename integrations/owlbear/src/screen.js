@@ -34,6 +34,7 @@ export function tableScreen(table, signal) {
   }
 
   show("Log");
+  table.on("show-characters", () => show("Character"));
   table.on("follow-from", () => show("Play"));
   const tabs = views.map(({ tab }) => tab);
   const panels = views.map(({ panel }) => panel);

@@ -9,6 +9,7 @@ import { addressOf, findSeat, keepSeat } from "./seats.js";
 import { tableScreen } from "./table/screen.js";
 import { Table } from "./table/table.js";
 import { button, h } from "./ui/dom.js";
+import { keepFocus } from "./ui/focus.js";
 
 /** @type {Record<number, string>} */
 const TROUBLES = {
@@ -69,9 +70,10 @@ function troubleScreen(problem) {
 
 /** @param {HTMLElement} screen */
 function show(screen) {
-  document.querySelector("dialog")?.remove();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.remove();
   document.getElementById("page")?.replaceChildren(screen);
 }
 
+keepFocus();
 addEventListener("hashchange", route);
 route();

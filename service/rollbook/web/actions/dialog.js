@@ -1,12 +1,12 @@
 // A game action's form in a dialog, which closes once it is played.
 
 import { inPlainWords } from "../forms/wording.js";
-import { closeDialog, openDialog } from "../ui/dialog.js";
+import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { actionForm } from "./form.js";
 
 /** @import { GameAction, Table } from "#page" */
-/** @import { Start } from "./filling.js" */
+/** @import { Start } from "./fields.js" */
 /** @import { Setting } from "./form.js" */
 
 /**
@@ -19,9 +19,9 @@ export function actionDialog(table, action, start, { title = action.name, submit
     buttons: h("button.primary", submit),
     async onSend(send) {
       await send();
-      closeDialog();
+      dialog.close();
     },
-    onUnchanged: closeDialog,
+    onUnchanged: () => dialog.close(),
   });
-  openDialog(title, h("div.stack", h("p.hint", inPlainWords(action.schema.description ?? "")), element));
+  const dialog = openDialog(title, h("div.stack", h("p.hint", inPlainWords(action.schema.description ?? "")), element));
 }

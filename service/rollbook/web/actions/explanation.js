@@ -2,11 +2,12 @@
 
 import { Problem } from "../../client/index.js";
 import { last } from "../lists.js";
+import { isRefusal } from "../log/marks.js";
 import { readRuling } from "../log/verdict.js";
 import { account } from "../rulings/account.js";
 import { disputeButton, disputeRow } from "../rulings/disputes.js";
 import { canBeRevealed, reveal } from "../rulings/reveal.js";
-import { closeDialog, openDialog } from "../ui/dialog.js";
+import { openDialog } from "../ui/dialog.js";
 import { button, h, refill } from "../ui/dom.js";
 import { live } from "../ui/live.js";
 import { part, someOf } from "./parts.js";
@@ -14,7 +15,7 @@ import { rule } from "./ruling.js";
 
 /** @import { Table } from "#page" */
 
-/** @typedef {Api.Explanation & { undoneBy?: number | null }} Explained */
+/** @typedef {Api.Explanation & { undoneBy?: number | null, isRevealable?: boolean }} Explained */
 
 /** @param {Table} table @param {number} seq Of any event of the action. */
 export function explain(table, seq) {
@@ -33,7 +34,9 @@ export function explain(table, seq) {
     },
     draw({ action }) {
       dialog.querySelector("h2")?.replaceChildren(`Action #${action?.action ?? seq}`);
-      const [content, buttons] = action ? [account(table, action), offers(table, action)] : unseen(table, seq);
+      const [content, buttons] = action
+        ? [account(table, action), offers(table, action, () => dialog.close())]
+        : unseen(table, seq);
       refill(body, content, h("div.buttons.dialog-foot", buttons));
     },
   });
@@ -46,7 +49,8 @@ export function explain(table, seq) {
 async function readAction(table, seq) {
   try {
     const action = await table.api.get(`/actions/${seq}`);
-    return isRuling(action) ? { ...action, undoneBy: (await readRuling(table, action.action))?.undone_by } : action;
+    const ruling = isRuling(action) ? await readRuling(table, action.action) : undefined;
+    return { ...action, undoneBy: ruling?.undone_by, isRevealable: await canBeRevealed(table, action) };
   } catch (problem) {
     if (problem instanceof Problem && problem.code === "not_found") return null;
     throw problem;
@@ -61,11 +65,13 @@ const isRuling = ({ events, command }) =>
  * Where the command is hidden, as a secret monster's is, only what it did shows.
  * @param {Table} table @param {Api.Explanation} action
  */
-const isGameAction = (table, action) =>
-  action.command ? Boolean(table.gameAction(action.command)) : !isRuling(action);
+function isGameAction(table, action) {
+  if (isRefusal(action.events[0])) return false;
+  return action.command ? Boolean(table.gameAction(action.command)) : !isRuling(action);
+}
 
-/** @param {Table} table @param {Explained} action */
-function offers(table, action) {
+/** @param {Table} table @param {Explained} action @param {() => void} close */
+function offers(table, action, close) {
   const target = action.action;
   const isPlay = isGameAction(table, action);
   const inPlay = isPlay && action.status !== "void";
@@ -73,7 +79,7 @@ function offers(table, action) {
   const leaveFor = (text, request, seq) =>
     table.hears(request) &&
     button(text, () => {
-      closeDialog();
+      close();
       table.announce(request, seq);
     });
   /** @param {string} text */
@@ -81,7 +87,7 @@ function offers(table, action) {
   return [
     isPlay && ruling(inPlay ? "Make a ruling" : "Insert an action here"),
     isRuling(action) && !action.undoneBy && ruling("Undo this ruling"),
-    table.isGm && canBeRevealed(table, action.events) && button("Reveal", () => reveal(table, target)),
+    action.isRevealable && button("Reveal", () => reveal(table, target)),
     inPlay && disputeButton(table, target),
     table.mayPlay && inPlay && !table.session.closed && leaveFor("Play what follows", "follow-from", target),
     leaveFor("See the sheets then", "show-past", last(action.events).seq),

@@ -1,14 +1,15 @@
 // A game action's form: its fields, what it would do, who would see it, and the button.
 
-import { forgetRefusal, form, refusalIn } from "../forms/form.js";
+import { form, refusalIn } from "../forms/form.js";
 import { stillNeeded } from "../forms/wording.js";
-import { h, refill } from "../ui/dom.js";
-import { filling } from "./filling.js";
-import { foresight } from "./foresight.js";
+import { removeOnceRead } from "../ui/alerts.js";
+import { button, fill, h, refill } from "../ui/dom.js";
+import { actionFields } from "./fields.js";
 import { play, whileShown } from "./playing.js";
+import { actionPreview } from "./preview.js";
 
 /** @import { Audience, Child, GameAction, Table, Values } from "#page" */
-/** @import { Start } from "./filling.js" */
+/** @import { Start } from "./fields.js" */
 
 /**
  * @typedef {object} Setting
@@ -24,15 +25,14 @@ const UNCHANGED = "Nothing has been changed yet.";
 
 /** @param {Table} table @param {GameAction} action @param {Start} start @param {Setting} setting */
 export function actionForm(table, action, start, { onSend, onUnchanged, buttons, more, audience, drawNewcomer }) {
-  let fields = filling(table, action, start);
+  let fields = actionFields(table, action, start);
   const box = h("div", fields.element);
+  const sheetNotice = h("div", { "aria-live": "polite" });
   const command = () => ({ ...fields.command(), ...more?.() });
-  const foreseen = foresight(table, question, {
-    onVerdict,
-    drawNewcomer,
-  });
-  const sending = h("div.sending", foreseen.element, buttons ?? h("button.primary", action.name), audience?.element);
-  const element = form(sending, box, submit);
+  const preview = actionPreview(table, question, { onAnswer, drawNewcomer });
+  const sending = h("div.sending", preview.element, buttons ?? h("button.primary", action.name), audience?.element);
+  const element = form(sending, [box, sheetNotice], submit);
+  let headAtSending = "";
 
   function question() {
     audience?.speakOf?.(command().character);
@@ -40,40 +40,62 @@ export function actionForm(table, action, start, { onSend, onUnchanged, buttons,
     return fields.missing().length > 0 ? stillNeeded(fields.missing()) : command();
   }
 
-  /** A refusal stays only while the rules still say the same. @param {string | null} [objection] */
-  function onVerdict(objection) {
-    if (refusalIn(element)?.textContent !== objection) forgetRefusal(element);
+  /** A refusal goes once play has moved on, unless the rules still say the same. @param {string | null} [objection] */
+  function onAnswer(objection) {
+    const refusal = refusalIn(element);
+    if (!refusal) return;
+    // Until play moves on, the preview is the one that was on its way, and may have pushed the refusal out of sight.
+    if (table.session.head.hash === headAtSending) refusal.parentElement?.scrollIntoView({ block: "nearest" });
+    else if (refusal.textContent !== objection) removeOnceRead(refusal);
   }
 
   async function submit() {
+    headAtSending = table.session.head.hash;
     if (fields.isUnchanged()) return onUnchanged ? void onUnchanged() : h("p.hint", UNCHANGED);
     if (fields.missing().length > 0) throw new Error(stillNeeded(fields.missing()));
     const shown = await onSend(() => play(table, action.route, { ...command(), ...audience?.read?.() }));
-    if (element.isConnected) restart({ values: fields.lasting(), isDraft: false });
+    restart({ values: fields.lasting(), isDraft: false });
     return shown ?? null;
   }
 
   /** @param {Start} again */
   function restart(again) {
     const fixed = Object.entries(start.values ?? {}).filter(([name]) => start.omit?.includes(name));
-    fields = filling(table, action, { ...start, ...again, values: { ...Object.fromEntries(fixed), ...again.values } });
+    const values = { ...Object.fromEntries(fixed), ...again.values };
+    fields = actionFields(table, action, { ...start, typed: undefined, ...again, values });
+    if (!element.isConnected) return;
     refill(box, fields.element);
-    foreseen.askAgain();
+    fill(sheetNotice);
+    preview.askAgain();
   }
 
-  async function followTheSheet() {
+  async function followTheChoice() {
     const asked = fields;
     const other = await asked.otherStart();
     if (other && asked === fields) restart(other);
   }
 
-  element.addEventListener("input", foreseen.askAgain);
-  element.addEventListener("change", followTheSheet);
+  /** Shows the present sheet under what was typed. Fields that are being typed in wait, lest a key be lost. */
+  function followTheSheet() {
+    const outdated = fields.outdated();
+    if (outdated.length === 0) return;
+    const showPresent = () => restart(fields.resumed());
+    if (!fields.resumed().typed) return showPresent();
+    const isTyping = box.contains(document.activeElement);
+    if (!isTyping) showPresent();
+    const words = `The sheet has changed meanwhile: ${outdated.join(", ")}. Only what you changed will be sent.`;
+    const offer = isTyping && button("Show it", showPresent, "link");
+    refill(sheetNotice, h("p.notice", { "data-tone": "mixed" }, words, offer));
+  }
+
+  element.addEventListener("input", preview.askAgain);
+  element.addEventListener("change", followTheChoice);
   whileShown(table, element, "state", () => {
     fields.refresh();
-    foreseen.askAgain();
+    followTheSheet();
+    preview.askAgain();
     // Its cause may have come and gone between two previews, which are then alike.
-    if (refusalIn(element)) foreseen.readAgain();
+    if (refusalIn(element)) preview.readAgain();
   });
-  return { element, askAgain: foreseen.askAgain, lasting: () => fields.lasting() };
+  return { element, askAgain: preview.askAgain, lasting: () => fields.lasting(), resumed: () => fields.resumed() };
 }

@@ -7,11 +7,11 @@ import { last } from "../lists.js";
 import { button, fill, h, messageOf, newId, refill, whenChanged, withCode } from "../ui/dom.js";
 import { latestOnly } from "../ui/timing.js";
 import { audienceFor } from "./audience.js";
-import { foresight } from "./foresight.js";
 import { fieldsLeftOut, play } from "./playing.js";
+import { actionPreview } from "./preview.js";
 import { result } from "./result.js";
 
-/** @import { Child, FieldSet, Table, Tone } from "#page" */
+/** @import { Child, FieldSet, Table, Tone, Values } from "#page" */
 
 const TYPING_LULL_MS = 200;
 const QUICK_DICE = ["d4", "d6", "d8", "d10", "d12", "d20"];
@@ -37,7 +37,7 @@ export function formulaBox(table) {
 
   let isSound = false;
 
-  const odds = foresight(table, () => (isSound ? { type: command, notation: input.value, ...fields.read() } : ""));
+  const odds = actionPreview(table, () => (isSound ? { type: command, notation: input.value, ...fields.read() } : ""));
   const readFormula = latestOnly(
     TYPING_LULL_MS,
     /** @returns {"" | Promise<Api.DiceCheck>} */
@@ -71,24 +71,26 @@ export function formulaBox(table) {
 
   async function roll() {
     const reply = await play(table, route, { notation: input.value, ...fields.read(), ...audience.read() });
-    clearFields();
+    drawFields(); // what is under "More" is meant for one roll
     odds.askAgain();
     return result(table, reply, audience);
   }
 
-  /** What is under "More" is meant for one roll. */
-  function clearFields() {
+  /** @param {Values} [values] */
+  function drawFields(values) {
     fields = fieldSet(schema, {
       table,
+      values,
+      untouched: {},
       omit: ["notation", ...fieldsLeftOut(table)],
       fold: Object.keys(schema.properties),
     });
     refill(more, fields.element);
-    audience.speakOf(undefined);
+    audience.speakOf(values?.character);
   }
 
   /** @type {(mayEnterFaces: boolean) => void} */
-  const followSettings = whenChanged(clearFields);
+  const followSettings = whenChanged(() => drawFields(fields?.read()));
   table.watch(() => {
     followSettings(table.mayEnterFaces);
     fields.refresh();

@@ -10,6 +10,7 @@ import { formulaBox } from "./formula.js";
 import { result } from "./result.js";
 
 /** @import { GameAction, Table, Values } from "#page" */
+/** @import { Start } from "./fields.js" */
 
 /** @param {Table} table */
 export function playPanel(table) {
@@ -46,6 +47,8 @@ function actionCard(table) {
   let chosen = offered[0];
   /** @type {ReturnType<typeof actionForm> | undefined} */
   let open;
+  /** @type {Map<GameAction, Start>} Each form as it was left. */
+  const left = new Map();
   /** @type {HTMLElement | undefined} */
   let link;
   /** @type {number | undefined} */
@@ -53,6 +56,8 @@ function actionCard(table) {
 
   /** @param {GameAction} action */
   function choose(action) {
+    if (open) left.set(chosen, open.resumed());
+    const unsent = left.get(action);
     chosen = action;
     for (const [place, tab] of tabs.entries()) tab.ariaPressed = String(offered[place] === action);
     /** @type {Values} */
@@ -60,20 +65,16 @@ function actionCard(table) {
     // The same character usually acts again, but an optional one is never filled in unasked.
     if (action.schema.required?.includes("character"))
       values.character = open?.lasting().character ?? onlyCharacter(table);
-    open = actionForm(
-      table,
-      action,
-      { values },
-      {
-        audience,
-        more: () => (cause ? { cause } : {}),
-        async onSend(send) {
-          const reply = await send();
-          unlink();
-          return result(table, reply, audience);
-        },
+    open = actionForm(table, action, unsent?.typed ? unsent : { values }, {
+      audience,
+      more: () => (cause ? { cause } : {}),
+      async onSend(send) {
+        const reply = await send();
+        left.delete(action);
+        unlink();
+        return result(table, reply, audience);
       },
-    );
+    });
     fill(body, h("p.hint", inPlainWords(action.schema.description ?? "")), link, open.element);
   }
 

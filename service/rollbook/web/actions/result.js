@@ -24,7 +24,7 @@ export const rollOf = ({ action, events }) => /** @type {Api.AnyData | undefined
  * @param {Table} table @param {Api.ActionReply} reply @param {Audience} [audience]
  */
 export function result(table, reply, audience) {
-  if (reply.events.length === 0) return h("p.result", "Done, and only the GM sees how it went.");
+  if (reply.events.length === 0) return h("p.result", "Sent, and only the GM sees how it went.");
   const roll = rollOf(reply);
   const story = h("div.story");
   const box = h("div.result", story, nextSteps(table, roll, { audience, onPlayed: tell }));

@@ -1,11 +1,13 @@
 // The GM puts a ruling together, sees what it would change, and confirms exactly that.
 
 import { Problem } from "../../client/index.js";
-import { field, forgetRefusal, form } from "../forms/form.js";
+import { field, forgetRefusal, form, refusalIn } from "../forms/form.js";
 import { refusalNote } from "../forms/wording.js";
 import { consequences } from "../rulings/consequences.js";
 import { reasonBox } from "../rulings/disputes.js";
 import { editList } from "../rulings/edits.js";
+import { disputeChoices } from "../rulings/settling.js";
+import { removeOnceRead } from "../ui/alerts.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { live } from "../ui/live.js";
@@ -22,13 +24,15 @@ const TYPING_LULL_MS = 250;
  * @param {Table} table @param {Api.Explanation} action
  */
 export function rule(table, action) {
+  const answered = disputeChoices(table, askForPreview);
   const edits = editList(table, action, askForPreview);
   const previewBox = h("div.preview", { "aria-live": "polite", "aria-busy": "true" });
   const reason = reasonBox({ required: true });
   const hiding = h("input", { type: "checkbox", onchange: sayWhoReads });
   const readers = h("p.hint");
   const whoReads = h("div.readers", readers, h("label.check", hiding, "Keep the reason from the players"));
-  const content = h("div.ruling-form", edits.element, h("div.stack", previewBox, field("Reason", reason), whoReads));
+  const choices = h("div.stack", edits.element, answered.element);
+  const content = h("div.ruling-form", choices, h("div.stack", previewBox, field("Reason", reason), whoReads));
   const element = form("Confirm the ruling", content, confirm);
   /** @type {Previewed | null} */
   let shown = null;
@@ -37,7 +41,7 @@ export function rule(table, action) {
   const previewAgain = live(table, previewBox, {
     lullMs: TYPING_LULL_MS,
     async read() {
-      const ruling = edits.read();
+      const ruling = readRuling();
       return typeof ruling === "string"
         ? ruling
         : { ruling, preview: await table.api.send("post", "/rewinds/preview", ruling) };
@@ -46,11 +50,18 @@ export function rule(table, action) {
     onProblem: (problem) => settle(null, refusalNote(problem)),
   });
 
+  /** @returns {Ruling | string} */
+  function readRuling() {
+    const ruling = edits.read();
+    return typeof ruling === "string" ? ruling : { ...ruling, ...answered.read() };
+  }
+
   function askForPreview() {
     const before = asked;
-    asked = JSON.stringify(edits.read());
+    asked = JSON.stringify(readRuling());
     if (asked === before) return;
     stand(null);
+    forgetRefusal(element);
     previewBox.ariaBusy = "true";
     previewAgain();
   }
@@ -60,6 +71,7 @@ export function rule(table, action) {
     const hasMoved = shown && shown.preview.plan !== found.preview.plan;
     const warning = "Play has moved on, and this ruling would now do something else. Read it again, then confirm.";
     const kept = shown && previewBox.querySelector(".notice");
+    answered.show(found.preview.disputes ?? []);
     settle(found, [
       hasMoved ? h("p.notice", { "data-tone": "mixed" }, warning) : kept,
       consequences(table, found.ruling, found.preview, edits.amending),
@@ -80,7 +92,7 @@ export function rule(table, action) {
   function stand(found) {
     shown = found;
     element.querySelector("button:not([type=button])")?.toggleAttribute("disabled", !shown);
-    forgetRefusal(element);
+    removeOnceRead(refusalIn(element));
     sayWhoReads();
   }
 

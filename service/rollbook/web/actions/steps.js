@@ -4,7 +4,8 @@ import { isKeptRoll } from "../api/schemas.js";
 import { nameOf } from "../characters/roster.js";
 import { oneAtATime } from "../forms/pressing.js";
 import { refusalNote } from "../forms/wording.js";
-import { button, fill, h, refill } from "../ui/dom.js";
+import { removeOnceRead } from "../ui/alerts.js";
+import { button, h, refill } from "../ui/dom.js";
 import { live } from "../ui/live.js";
 import { isRecord } from "../ui/values.js";
 import { offersOf, play } from "./playing.js";
@@ -22,25 +23,29 @@ export function nextSteps(table, roll, { audience, onPlayed } = {}) {
   const once = oneAtATime(view);
 
   /** @param {Api.OfferView} offer */
-  async function take({ route, command }) {
+  async function take(offer) {
+    const { route, command } = offer;
     view.querySelector(".problem")?.remove();
+    const step = { offer, isTakenOver: false };
+    table.announce("next-step", step);
+    if (step.isTakenOver) return;
     try {
       const reply = await once(() => play(table, route, { ...command, ...audience?.read() }));
       onPlayed?.(reply);
     } catch (problem) {
-      view.append(refusalNote(problem));
+      view.appendChild(refusalNote(problem)).scrollIntoView({ block: "nearest" });
     }
   }
 
-  live(table, view, {
-    read: () => stepsAfter(table, roll),
-    draw: (steps) =>
-      refill(
-        view,
-        steps.map((offer) => button(offer.label, () => take(offer), "primary step")),
-      ),
-    onProblem: () => fill(view),
-  });
+  /** @param {Api.OfferView[]} steps */
+  function draw(steps) {
+    const refusal = view.querySelector(".problem");
+    const buttons = steps.map((offer) => button(offer.label, () => take(offer), "primary step"));
+    refill(view, buttons, refusal);
+    removeOnceRead(refusal);
+  }
+
+  live(table, view, { read: () => stepsAfter(table, roll), draw, onProblem: () => draw([]) });
   return view;
 }
 

@@ -1,17 +1,19 @@
 // What a member can do with a character now, as buttons, with the questions that they ask and what came of them.
 
 import { audienceFor } from "../actions/audience.js";
-import { offersOf, play } from "../actions/playing.js";
+import { offersOf, play, whileShown } from "../actions/playing.js";
 import { result, rollOf } from "../actions/result.js";
 import { isStepAfter } from "../actions/steps.js";
 import { oneAtATime } from "../forms/pressing.js";
 import { refusalNote } from "../forms/wording.js";
+import { removeOnceRead } from "../ui/alerts.js";
 import { fill, h, onceInSight, refill } from "../ui/dom.js";
 import { live } from "../ui/live.js";
 import { prompt } from "./prompt.js";
 import { standingNumbers } from "./standing.js";
 
 /** @import { OfferButton, Offering, Table } from "#page" */
+/** @import { Typed } from "../actions/fields.js" */
 
 /**
  * @typedef {object} SheetWithOffers
@@ -40,13 +42,15 @@ export function characterOffers(table, id, sheet) {
     "Adjust first",
   );
   const settings = h("div.offer-settings", { hidden: true }, audience.element, adjusting);
-  const desk = h("div.desk", { "aria-live": "polite", tabindex: -1 });
-  const element = h("div.offers", { tabindex: -1 }, sheet.element, buttons, settings, desk);
+  const replyBox = h("div.card-reply", { "aria-live": "polite", tabindex: -1 });
+  const element = h("div.offers", { tabindex: -1 }, sheet.element, buttons, settings, replyBox);
   const once = oneAtATime(element);
   /** @type {Api.OfferView[]} */
   let offers = [];
   /** @type {number | undefined} */
   let shownRoll;
+  /** @type {Map<string, () => Typed | undefined>} What is typed for each offer, until it is sent or cancelled. */
+  const unsent = new Map();
 
   /** @type {OfferButton} */
   function offerButton(offer, content, look) {
@@ -69,13 +73,13 @@ export function characterOffers(table, id, sheet) {
 
   /** @param {HTMLElement | null} content @param {number} [roll] The roll whose next steps the content has. */
   function show(content, roll) {
-    const hadFocus = desk.contains(document.activeElement);
-    fill(desk, content);
+    const hadFocus = replyBox.contains(document.activeElement);
+    fill(replyBox, content);
     if (roll !== shownRoll) {
       shownRoll = roll;
       draw();
     }
-    if (hadFocus) (content ? desk : element).focus({ preventScroll: true });
+    if (hadFocus) (content ? replyBox : element).focus({ preventScroll: true });
     content?.scrollIntoView({ block: "nearest" });
   }
 
@@ -90,13 +94,25 @@ export function characterOffers(table, id, sheet) {
     show(h("div", result(table, reply, audience), dismiss), rollOf(reply));
   }
 
+  /** @param {Api.OfferView} offer @param {boolean} isWhole */
+  function ask(offer, isWhole) {
+    const key = `${offer.label} ${offer.command.of}`;
+    function onClose() {
+      unsent.delete(key);
+      show(null);
+    }
+    const asked = prompt(table, offer, { audience, onSend, onClose, typed: unsent.get(key)?.() }, isWhole);
+    unsent.set(key, asked.typed);
+    show(asked.element);
+  }
+
   /** @param {Api.OfferView} offer */
   function take(offer) {
     const isAdjusted = adjust.checked;
     adjust.checked = false;
     if (offer.needs.length > 0 || offer.draft || isAdjusted) {
       // The page may scroll to it, and bring one of its buttons under the finger.
-      once(async () => show(prompt(table, offer, { audience, onSend, onClose: () => show(null) }, isAdjusted)));
+      once(async () => ask(offer, isAdjusted));
     } else {
       const send = () => play(table, offer.route, { ...offer.command, ...audience.read() });
       onSend(send).catch((problem) => show(refusalNote(problem)));
@@ -111,10 +127,16 @@ export function characterOffers(table, id, sheet) {
     },
     draw(found) {
       offers = found;
-      desk.querySelector(":scope > .problem")?.remove();
+      removeOnceRead(replyBox.querySelector(":scope > .problem"));
       draw();
     },
     onProblem: (problem) => fill(buttons, refusalNote(problem)),
+  });
+  whileShown(table, element, "next-step", (step) => {
+    if (!adjust.checked || step.offer.command.character !== id) return;
+    step.isTakenOver = true;
+    table.announce("show-characters");
+    take(step.offer);
   });
   sheet.onChange(draw);
   draw();

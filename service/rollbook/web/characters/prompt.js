@@ -8,19 +8,21 @@ import { describeField } from "../forms/describing.js";
 import { button, h, refill, whenChanged } from "../ui/dom.js";
 
 /** @import { Audience, Choice, Field, GameAction, Table } from "#page" */
+/** @import { Typed } from "../actions/fields.js" */
 
 /**
  * @typedef {object} Asking
  * @property {Audience} audience
  * @property {(send: () => Promise<Api.ActionReply>) => Promise<void>} onSend
  * @property {() => void} onClose
+ * @property {Typed} [typed] What was typed when the offer was last open.
  */
 
 /**
  * If one of the needs is a choice, each of its values is a button that sends. `isWhole` shows the action's whole form.
  * @param {Table} table @param {Api.OfferView} offer @param {Asking} asking
  */
-export function prompt(table, offer, { audience, onSend, onClose }, isWhole = false) {
+export function prompt(table, offer, { audience, onSend, onClose, typed }, isWhole = false) {
   const action = /** @type {GameAction} */ (table.gameAction({ type: String(offer.command.type) }));
   const { command: values, needs, draft: isDraft } = offer;
   const state = { table, values: {}, readField: (/** @type {string} */ name) => values[name] };
@@ -28,20 +30,24 @@ export function prompt(table, offer, { audience, onSend, onClose }, isWhole = fa
   const settled = ["character", "of", ...(isDraft && !isWhole ? subjectOf(action.schema) : [])];
   const body = h("div", { "data-long": isWhole || isDraft || editingFields(action.schema).length > 0 });
 
+  /** @type {ReturnType<typeof actionForm> | undefined} */
+  let asked;
+  const typedNow = () => (asked ? asked.resumed().typed : typed);
+
   /** @param {string | undefined} picked The field whose values are the buttons. */
   function draw(picked) {
     const picks = picked
-      ? pickButtons(table, describeField(picked, action.schema, state), () => asked.askAgain())
+      ? pickButtons(table, describeField(picked, action.schema, state), () => asked?.askAgain())
       : undefined;
     const others = Object.keys(action.schema.properties).filter((name) => !needs.includes(name));
     const fold = others.filter((name) => !plain(action.schema.properties[name])["x-usual"]);
     const layout = isWhole || isDraft ? {} : { only: [...needs, ...others], fold };
     const several =
       picks?.takesSeveral && picks.element.children.length > 1 && button("Several…", () => draw(undefined), "link");
-    const asked = actionForm(
+    asked = actionForm(
       table,
       action,
-      { values, needs, isDraft, omit: picked ? [...settled, picked] : settled, ...layout },
+      { values, needs, isDraft, typed: typedNow(), omit: picked ? [...settled, picked] : settled, ...layout },
       {
         audience: { read: audience.read },
         onSend,
@@ -63,7 +69,7 @@ export function prompt(table, offer, { audience, onSend, onClose }, isWhole = fa
   const close = h("button.quiet", { type: "button", "aria-label": "Cancel", onclick: onClose }, "✕");
   /** @param {Event} event */
   const onkeydown = (event) => /** @type {KeyboardEvent} */ (event).key === "Escape" && onClose();
-  return h(
+  const element = h(
     "div.prompt",
     { role: "group", "aria-label": offer.label, onkeydown },
     h(
@@ -73,6 +79,7 @@ export function prompt(table, offer, { audience, onSend, onClose }, isWhole = fa
     ),
     body,
   );
+  return { element, typed: typedNow };
 }
 
 /**

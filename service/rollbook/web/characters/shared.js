@@ -7,6 +7,7 @@ import { plain } from "../api/schemas.js";
 import { COMMON_FIELDS } from "../forms/fields.js";
 import { oneAtATime } from "../forms/pressing.js";
 import { refusalNote } from "../forms/wording.js";
+import { removeOnceRead } from "../ui/alerts.js";
 import { button, h, refill, whenChanged } from "../ui/dom.js";
 import { entriesOf, isRecord } from "../ui/values.js";
 import { label } from "../ui/words.js";
@@ -36,6 +37,8 @@ export function sharedCard(table) {
       .flatMap((type) => table.gameAction({ type }) ?? [])
       .filter(({ roles }) => roles.includes(table.me.role));
     const [[name, value] = []] = shown;
+    const refusal = element.querySelector(".problem");
+    removeOnceRead(refusal);
     element.hidden = shown.length === 0;
     refill(
       element,
@@ -46,6 +49,7 @@ export function sharedCard(table) {
           "div.offer-buttons",
           actions.map((action) => button(action.name, () => take(action), "brief")),
         ),
+      refusal,
     );
   }
 

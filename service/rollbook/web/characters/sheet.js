@@ -1,6 +1,5 @@
 // Any rulebook's sheet or shared state, laid out by its schema, with each offer beside the part that it is about.
 
-import { explain } from "../actions/explanation.js";
 import { button, h, tag } from "../ui/dom.js";
 import { describe, facts } from "../ui/values.js";
 import { number } from "../ui/words.js";
@@ -101,7 +100,10 @@ export function sheetBody(table, sheet, schema, surroundings = {}) {
     const told = [total ?? face, outcome].filter((each) => each !== undefined).map((each) => describe(table, each));
     return [
       name,
-      [button(`#${action}`, () => explain(table, Number(action)), "link"), told.length > 0 && ` · ${told.join(", ")}`],
+      [
+        button(`#${action}`, () => table.announce("explain", Number(action)), "link"),
+        told.length > 0 && ` · ${told.join(", ")}`,
+      ],
     ];
   }
 

@@ -6,6 +6,7 @@ import { whatIsLeft } from "./budget.js";
 import * as controls from "./controls.js";
 import { describeField } from "./describing.js";
 import { group, keyed, rows } from "./groups.js";
+import { isSame } from "./merging.js";
 import { applies, namesIn, valueAt } from "./references.js";
 import { titleOf } from "./wording.js";
 
@@ -22,7 +23,10 @@ const MOST_CHIPS = 5;
  * of place.
  * @param {Schema} schema @param {FieldOptions} options @returns {FieldSet}
  */
-export function fieldSet(schema, { table, values = {}, only, omit = [], fold = false, isForPlay, outer } = {}) {
+export function fieldSet(
+  schema,
+  { table, values = {}, untouched = values, only, omit = [], fold = false, isForPlay, outer } = {},
+) {
   /** @type {Map<string, Field & Control>} */
   const fields = new Map();
   /** @param {string} name */
@@ -58,11 +62,11 @@ export function fieldSet(schema, { table, values = {}, only, omit = [], fold = f
   function refresh() {
     for (const each of fields.values()) {
       each.refresh?.();
-      setAside(each.element, !applies(each.schema, form));
+      showIf(each.element, applies(each.schema, form));
     }
     // What was typed into a fold goes into the request too, so it must not go unseen.
     const said = read();
-    const set = folded.filter((name) => name in said && JSON.stringify(said[name]) !== JSON.stringify(values[name]));
+    const set = folded.filter((name) => name in said && !isSame(said[name], untouched[name]));
     fill(summary, "More", set.length > 0 && h("b", ` · ${set.map(titleOf).join(", ")}`));
     const shared = sharing[0]?.schema["x-shares"];
     const given = sharing.map((each) => each.read()).filter((each) => typeof each === "number");
@@ -84,13 +88,13 @@ export function fieldSet(schema, { table, values = {}, only, omit = [], fold = f
 }
 
 /**
- * Disabled too, or the browser would insist on a field that nobody can see.
- * @param {HTMLElement} element @param {boolean} isAside
+ * Shows or hides a field. A hidden one is disabled too, or the browser would insist on a field that nobody can see.
+ * @param {HTMLElement} element @param {boolean} isShown
  */
-function setAside(element, isAside) {
-  element.toggleAttribute("data-out-of-place", isAside);
+function showIf(element, isShown) {
+  element.toggleAttribute("data-out-of-place", !isShown);
   const control = element.matches("fieldset") ? element : element.querySelector("input, select, textarea");
-  control?.toggleAttribute("disabled", isAside);
+  control?.toggleAttribute("disabled", !isShown);
 }
 
 /**
@@ -98,9 +102,7 @@ function setAside(element, isAside) {
  * @param {Values} before @param {Values} after
  */
 export function changesBetween(before, after) {
-  const changed = Object.keys({ ...before, ...after }).filter(
-    (name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]),
-  );
+  const changed = Object.keys({ ...before, ...after }).filter((name) => !isSame(before[name], after[name]));
   return Object.fromEntries(changed.map((name) => [name, after[name] ?? null]));
 }
 

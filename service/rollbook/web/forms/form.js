@@ -22,15 +22,24 @@ export function field(text, input, hint) {
 /**
  * Shows what `act` gives, or what it throws. `submit` is the button's text, or an element that holds the buttons.
  * @param {string | HTMLElement} submit @param {Child} content @param {() => Promise<Child> | Promise<void>} act
+ * @param {{ isFinding?: boolean }} options A finding is true only of the input that it was made from, and goes with it.
  */
-export function form(submit, content, act) {
+export function form(submit, content, act, { isFinding = false } = {}) {
   const outcome = h("div.outcome", { "aria-live": "polite" });
   const buttons = typeof submit === "string" ? h("button.primary", submit) : submit;
   /** @type {HTMLFormElement} */
-  const element = h("form", { onsubmit, oninput: () => forgetRefusal(element) }, content, buttons, outcome);
+  const element = h("form", { onsubmit, oninput }, content, buttons, outcome);
   const once = oneAtATime(buttons);
   // A browser can't point at a bad value in a closed fold.
   element.addEventListener("invalid", ({ target }) => unfold(/** @type {Element} */ (target)), { capture: true });
+
+  let isEditedSince = false;
+
+  function oninput() {
+    isEditedSince = true;
+    forgetRefusal(element);
+    if (isFinding) fill(outcome);
+  }
 
   /** @param {Event} event */
   async function onsubmit(event) {
@@ -39,8 +48,10 @@ export function form(submit, content, act) {
     element.ariaBusy = "true";
     forgetRefusal(element);
     fill(outcome);
+    isEditedSince = false;
     try {
-      fill(outcome, (await once(async () => act())) ?? null);
+      const shown = await once(async () => act());
+      if (!(isFinding && isEditedSince)) fill(outcome, shown ?? null);
     } catch (problem) {
       fill(outcome, refusalNote(problem));
       if (problem instanceof Problem && problem.document.field) pointAt(element, problem.document.field);
@@ -56,7 +67,7 @@ export function form(submit, content, act) {
 export const refusalIn = (element) => element.querySelector(":scope > .outcome > .problem");
 
 /**
- * For when its cause may have gone.
+ * Removes the form's refusal at once. That is for when the person has moved on: `removeOnceRead` is for the rest.
  * @param {HTMLFormElement} element
  */
 export function forgetRefusal(element) {
@@ -77,7 +88,8 @@ function pointAt(element, path) {
   if (!input) return;
   input.ariaInvalid = "true";
   unfold(input);
-  input.focus();
+  // A phone would scroll to the field and open its keyboard, and the refusal would be out of sight.
+  if (!matchMedia("(pointer: coarse)").matches) input.focus();
 }
 
 /** @param {Element} input */

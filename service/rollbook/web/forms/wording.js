@@ -2,6 +2,7 @@
 
 import { Problem } from "../../client/index.js";
 import { last } from "../lists.js";
+import { asAlert } from "../ui/alerts.js";
 import { h, messageOf, withCode } from "../ui/dom.js";
 import { label } from "../ui/words.js";
 
@@ -48,4 +49,4 @@ export function refusalOf(problem) {
 }
 
 /** @param {unknown} problem */
-export const refusalNote = (problem) => h("p.problem", { role: "alert" }, refusalOf(problem));
+export const refusalNote = (problem) => asAlert(h("p.problem", refusalOf(problem)), problem);

@@ -1,6 +1,5 @@
 // One action as a line of the log.
 
-import { explain } from "../actions/explanation.js";
 import { nextSteps } from "../actions/steps.js";
 import { namesakeTag } from "../characters/roster.js";
 import { eventTime, fill, h, tag } from "../ui/dom.js";
@@ -77,7 +76,7 @@ function byline(table, { action, at, happened_at, ...who }, isDisputed, tags) {
     "p.byline",
     h(
       "button.number",
-      { type: "button", "aria-label": `Explain action ${action}`, onclick: () => explain(table, action) },
+      { type: "button", "aria-label": `Explain action ${action}`, onclick: () => table.announce("explain", action) },
       `#${action}`,
     ),
     h("span.name", table.byline(who)),

@@ -1,6 +1,5 @@
 // Searches and narrows the log, or opens an action by its number.
 
-import { explain } from "../actions/explanation.js";
 import { last } from "../lists.js";
 import { blankOption, fill, h, option, whenChanged } from "../ui/dom.js";
 import { afterLull } from "../ui/timing.js";
@@ -106,7 +105,7 @@ function goTo(table) {
   /** @param {Event} event */
   function onsubmit(event) {
     event.preventDefault();
-    explain(table, Number(actionNumber(input.value)));
+    table.announce("explain", Number(actionNumber(input.value)));
   }
   return h("form", { oninput, onsubmit, autocomplete: "off" }, input);
 }

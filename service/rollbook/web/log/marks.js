@@ -16,6 +16,9 @@ export const hiddenTag = (table, event) => table.isHidden(event) && tag(HIDDEN_A
 /** @param {Api.Roll | undefined} roll */
 export const handTag = (roll) => roll?.source === "table" && tag("Rolled by hand");
 
+/** Whether it records a try that the rules refused for a hidden reason, and that did nothing. @param {Api.Event} event */
+export const isRefusal = ({ data }) => data.type === "action.refused";
+
 /** @param {Api.Status} status */
 export const statusTag = (status) =>
   status !== "standing" && tag(status === "void" ? "Void" : "Rejudged", STATUS_TONES[status]);
@@ -25,6 +28,7 @@ export function marks(table, event) {
   return [
     namesakeTag(table, event),
     statusTag(event.status),
+    isRefusal(event) && tag("Refused", "bad"),
     hiddenTag(table, event),
     table.revealed.has(event.seq) && tag("Revealed"),
     event.inserted && tag(`Inserted ${event.inserted.place} #${event.inserted.target}`, "accent"),

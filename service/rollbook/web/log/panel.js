@@ -1,5 +1,6 @@
 // The live log, newest first, under the disputes that wait for a ruling.
 
+import { explain } from "../actions/explanation.js";
 import { last } from "../lists.js";
 import { openDisputes } from "../rulings/disputes.js";
 import { arrange, button, fill, h, problemNote } from "../ui/dom.js";
@@ -67,6 +68,7 @@ export function logPanel(table) {
     arrange(below, [stretch.hasOlder ? olderButton : h("p.empty", ending(stretch))]);
   }
 
+  table.on("explain", (seq) => explain(table, seq));
   table.on("state", draw);
   table.on("events", (events) => {
     latest.textContent = events

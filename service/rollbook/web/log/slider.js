@@ -3,6 +3,7 @@
 import { button, eventTime, fill, h, problemNote } from "../ui/dom.js";
 import { afterLull } from "../ui/timing.js";
 import { textOf } from "../ui/words.js";
+import { statusTag } from "./marks.js";
 import { momentAfter, momentAt, momentBefore } from "./moments.js";
 
 /** @import { Table } from "#page" */
@@ -94,7 +95,11 @@ export function historySlider(table, onMove) {
         h("strong", `After #${action} · `, eventTime(shown.first)),
         button("Back to now", () => goTo(Infinity), "link"),
       ),
-      h("p.abridged", textOf(shown.first)),
+      h("p.abridged", textOf(shown.first), " ", statusTag(shown.first.status)),
+      h(
+        "p.hint",
+        "These are the sheets as they were played. The log shows play as it now stands, after any later ruling.",
+      ),
     );
   }
 
@@ -116,6 +121,10 @@ export function historySlider(table, onMove) {
     step?.();
   });
   table.on("state", () => (caption.querySelector(".problem") ? draw() : placeThumb()));
+  table.on("events", (events) => {
+    const isRevised = events.some(({ seq }) => seq === table.revisedAt);
+    if (shown && isRevised) move(() => shown && momentAt(api, shown.end));
+  });
   table.on("show-past", goTo);
   draw();
   return history;

@@ -77,6 +77,6 @@ function fileForm(table) {
   return h(
     "details.more",
     h("summary", "Check a saved archive"),
-    form("Check the file", [field("Archive file", file), oldRelease, progress], check),
+    form("Check the file", [field("Archive file", file), oldRelease, progress], check, { isFinding: true }),
   );
 }

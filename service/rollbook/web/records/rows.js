@@ -1,6 +1,5 @@
 // What the lists of records share.
 
-import { explain } from "../actions/explanation.js";
 import { arrange, h } from "../ui/dom.js";
 
 /** @import { Table } from "#page" */
@@ -28,6 +27,6 @@ export function rowsIn(list, row) {
 export const actionLink = (table, action) =>
   h(
     "button.link",
-    { type: "button", "aria-label": `Explain action ${action}`, onclick: () => explain(table, action) },
+    { type: "button", "aria-label": `Explain action ${action}`, onclick: () => table.announce("explain", action) },
     `#${action}`,
   );

@@ -3,6 +3,7 @@
 import { actionChange, part, someOf } from "../actions/parts.js";
 import { sheetChanges } from "../characters/changes.js";
 import { button, h } from "../ui/dom.js";
+import { disputeLine } from "./settling.js";
 
 /** @import { Table } from "#page" */
 /** @import { Ruling } from "./edits.js" */
@@ -15,7 +16,12 @@ const DICE_DECIDE = "The new dice fall when you confirm, and they stand. What fo
  * @param {(action: number) => false | (() => void)} amending
  */
 export function consequences(table, ruling, preview, amending) {
-  const { voided, rejudged, characters, inserting = [], at_stake = [] } = preview;
+  const { voided, rejudged, characters, inserting = [], at_stake = [], disputes = [] } = preview;
+  const settled = table.openDisputes.filter(({ seq }) => disputes.includes(seq));
+  const settling = part(
+    "Would settle",
+    someOf(settled, (dispute) => disputeLine(table, dispute)),
+  );
   /** @param {Api.ActionChange[]} told */
   const atStake = (told) =>
     part(
@@ -26,7 +32,7 @@ export function consequences(table, ruling, preview, amending) {
       ),
     );
   // The rest of a reroll's preview is that of a void, which stands in for it.
-  if (ruling.mode === "reroll" && !ruling.faces) return [h("p", DICE_DECIDE), atStake([])];
+  if (ruling.mode === "reroll" && !ruling.faces) return [h("p", DICE_DECIDE), atStake([]), settling];
 
   const isUndecided = [...rejudged, ...inserting].some(({ status, after }) => status !== "void" && after === null);
   const isOpen = isUndecided || at_stake.length > 0;
@@ -43,6 +49,7 @@ export function consequences(table, ruling, preview, amending) {
     changes("Would be judged again", isReturning.false ?? []),
     atStake([...voided, ...rejudged]),
     part("Before and after", caveat ? [sheets, h("p.hint", caveat)] : sheets),
+    settling,
   ];
 }
 

@@ -1,7 +1,7 @@
 // Disputing an action, and answering a dispute.
 
-import { explain } from "../actions/explanation.js";
-import { field, forgetRefusal } from "../forms/form.js";
+import { field, refusalIn } from "../forms/form.js";
+import { removeOnceRead } from "../ui/alerts.js";
 import { formDialog } from "../ui/dialog.js";
 import { button, fill, h, tag, whenChanged } from "../ui/dom.js";
 import { live } from "../ui/live.js";
@@ -27,7 +27,7 @@ export function openDisputes(table) {
           "div.notice",
           { "data-tone": "mixed" },
           h("p.abridged", h("strong.name", by), " ", h("strong", `disputes #${target}`), " ", h("q", reason)),
-          button(table.isGm ? "Review" : "See why", () => explain(table, target)),
+          button(table.isGm ? "Review" : "See why", () => table.announce("explain", target)),
         ),
       ),
     ),
@@ -87,7 +87,10 @@ function askForReason(table, title, { submit, required }, send) {
     send({ reason: reason.value.trim() || undefined }),
   );
   // A refusal is out of date once a ruling has brought the action back, or other disputes have been settled.
-  live(table, form, { read: () => [table.revisedAt, table.openDisputes.length], draw: () => forgetRefusal(form) });
+  live(table, form, {
+    read: () => [table.revisedAt, table.openDisputes.length],
+    draw: () => removeOnceRead(refusalIn(form)),
+  });
 }
 
 /**

@@ -1,7 +1,7 @@
 // The fields for an action that a ruling adds to the past.
 
 import { audienceFor } from "../actions/audience.js";
-import { filling } from "../actions/filling.js";
+import { actionFields } from "../actions/fields.js";
 import { field } from "../forms/form.js";
 import { stillNeeded } from "../forms/wording.js";
 import { blankOption, h, option, refill } from "../ui/dom.js";
@@ -9,7 +9,7 @@ import { label } from "../ui/words.js";
 import { tableAround } from "./past.js";
 
 /** @import { Table, Values } from "#page" */
-/** @import { Start } from "../actions/filling.js" */
+/** @import { Start } from "../actions/fields.js" */
 /** @import { Details } from "./modes.js" */
 
 /** @param {Table} table @param {Api.Explanation} action @returns {Promise<Details>} */
@@ -19,24 +19,33 @@ export async function insertion(table, action) {
   const { character } = (action.current ?? action).command ?? {};
   const place = h(
     "select",
-    { onchange: () => draw({ values: fields?.read() }) },
+    { onchange: () => draw(fields?.resumed() ?? {}) },
     ["before", "after"].map((side) => option(side, `${label(side)} #${action.action}`)),
   );
   const kind = h(
     "select",
-    { onchange: () => draw({ values: { character } }) },
+    { onchange: changeKind },
     blankOption("Choose…"),
     table.actions.map(({ command, name }) => option(command, name)),
   );
   const fieldBox = h("div.stack", { onchange: followTheSheet });
   const audience = audienceFor(table, "ruling");
-  /** @type {ReturnType<typeof filling> | undefined} */
+  /** @type {ReturnType<typeof actionFields> | undefined} */
   let fields;
+  let drawnKind = "";
+  /** @type {Map<string, Start | undefined>} Each kind's fields as they were left. */
+  const left = new Map();
+
+  function changeKind() {
+    left.set(drawnKind, fields?.resumed());
+    drawnKind = kind.value;
+    draw(left.get(drawnKind) ?? { values: { character } });
+  }
 
   /** @param {Start} start */
   function draw(start) {
     const played = table.gameAction({ type: kind.value });
-    fields = played && filling(place.value === "after" ? around.after : around.before, played, start);
+    fields = played && actionFields(place.value === "after" ? around.after : around.before, played, start);
     refill(fieldBox, fields && [fields.element, audience.element]);
   }
 

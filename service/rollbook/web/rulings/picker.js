@@ -1,6 +1,6 @@
 // Finds one more game action for a ruling to change: among the latest, by its words, or by its number.
 
-import { statusTag } from "../log/marks.js";
+import { isRefusal, statusTag } from "../log/marks.js";
 import { readActions } from "../log/reading.js";
 import { button, fill, h, problemNote } from "../ui/dom.js";
 import { live } from "../ui/live.js";
@@ -28,7 +28,7 @@ export function actionPicker(table, onPick, onCancel) {
     const range = seq ? { after: seq - 1, before: seq + 1 } : { before: table.session.head.seq + 1 };
     const { actions } = await readActions(table.api, filter, { ...range, enough: MOST_OFFERED });
     const firsts = actions.map(({ events }) => events[0]);
-    return firsts.filter(({ command }) => table.gameAction(command)).slice(0, MOST_OFFERED);
+    return firsts.filter((first) => table.gameAction(first.command) && !isRefusal(first)).slice(0, MOST_OFFERED);
   }
 
   /** @param {number} seq */

@@ -3,12 +3,15 @@ import { h, newId } from "./dom.js";
 
 /** @import { Child } from "#page" */
 
+/** @type {WeakSet<Element>} */
+const typedIn = new WeakSet();
+
 /**
- * There is one dialog at a time: a new one takes the place of the last.
+ * Opens a dialog in place of the last. If something was typed in that one, it waits underneath.
  * @param {string} title @param {Child[]} content
  */
 export function openDialog(title, ...content) {
-  closeDialog();
+  for (const open of document.querySelectorAll("dialog")) if (!typedIn.has(open)) open.close();
   const id = newId();
   /** @type {HTMLDialogElement} */
   const dialog = h(
@@ -23,16 +26,13 @@ export function openDialog(title, ...content) {
   );
   // A stray click outside must not cost what was typed.
   if (!dialog.querySelector("form")) dialog.setAttribute("closedby", "any");
+  dialog.addEventListener("input", () => dialog.querySelector("form") && typedIn.add(dialog));
   document.body.append(dialog);
   dialog.showModal();
   /** @type {HTMLElement | null} */
   const firstField = dialog.querySelector("form :is(input, textarea)");
   firstField?.focus();
   return dialog;
-}
-
-export function closeDialog() {
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }
 
 /**

@@ -1,5 +1,7 @@
 // Builds elements. Strings only ever become text nodes, so no name or note can be read as markup.
 
+import { asAlert } from "./alerts.js";
+import { controlName, controlsIn } from "./focus.js";
 import { dateAndTime, inOurWords, shortTime } from "./words.js";
 
 /** @import { Attributes, Child, Tone } from "#page" */
@@ -42,21 +44,16 @@ export const fill = (element, ...children) => element.replaceChildren(...shown(c
  * @param {Element} element @param {Child[]} children
  */
 export function refill(element, ...children) {
-  /** @type {() => HTMLElement[]} */
-  const controls = () => Array.from(element.querySelectorAll("button, summary, input, select, textarea"));
-  /** @param {Element} control */
-  const nameOf = (control) =>
-    control.closest("[data-field]")?.getAttribute("data-field") ?? control.ariaLabel ?? control.textContent;
-  const [focused] = controls()
+  const [focused] = controlsIn(element)
     .filter((each) => each === document.activeElement)
-    .map(nameOf);
+    .map(controlName);
   const unfolded = [...element.querySelectorAll("[open] > summary")].map((each) => each.textContent);
   fill(element, children);
   for (const fold of element.querySelectorAll("details")) {
     fold.open ||= unfolded.includes(fold.querySelector("summary")?.textContent ?? "");
   }
-  controls()
-    .find((each) => nameOf(each) === focused)
+  controlsIn(element)
+    .find((each) => controlName(each) === focused)
     ?.focus({ preventScroll: true });
 }
 
@@ -128,7 +125,7 @@ export const logo = () => h("img.logo", { src: "web/icon.svg", alt: "" });
 /** @param {unknown} problem */
 export const messageOf = (problem) => inOurWords(problem instanceof Error ? problem.message : String(problem));
 /** @param {unknown} problem */
-export const problemNote = (problem) => h("p.problem", { role: "alert" }, withCode(messageOf(problem)));
+export const problemNote = (problem) => asAlert(h("p.problem", withCode(messageOf(problem))), problem);
 
 /**
  * The API puts field names in backticks.

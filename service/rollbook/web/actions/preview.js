@@ -14,13 +14,13 @@ const TYPING_LULL_MS = 200;
 const MOST_LINES = 5;
 
 /**
- * `ask` gives the command, or words for why there is none yet. Call `askAgain` when that may have changed. `onVerdict`
+ * `ask` gives the command, or words for why there is none yet. Call `askAgain` when that may have changed. `onAnswer`
  * hears each new answer's objection, if any, and `drawNewcomer` shows a character who would be made.
  * @param {Table} table @param {() => Values | string} ask
- * @param {{ onVerdict?(objection?: string | null): void, drawNewcomer?(character: Api.CharacterView): Child }} options
+ * @param {{ onAnswer?(objection?: string | null): void, drawNewcomer?(character: Api.CharacterView): Child }} options
  */
-export function foresight(table, ask, { onVerdict, drawNewcomer } = {}) {
-  const element = h("div.foresight", { "aria-live": "polite" });
+export function actionPreview(table, ask, { onAnswer, drawNewcomer } = {}) {
+  const element = h("div.action-preview", { "aria-live": "polite" });
   let asked = "";
 
   /** @param {Child} content */
@@ -36,15 +36,15 @@ export function foresight(table, ask, { onVerdict, drawNewcomer } = {}) {
       asked = JSON.stringify(command);
       return typeof command === "string" ? command : table.api.send("post", "/previews", { command });
     },
-    draw(foreseen) {
-      if (typeof foreseen === "string") return settle(foreseen && h("p.hint", foreseen));
-      onVerdict?.();
-      settle(foreseen.events ? consequences(table, foreseen, drawNewcomer) : chances(foreseen));
+    draw(preview) {
+      if (typeof preview === "string") return settle(preview && h("p.hint", preview));
+      settle(preview.events ? consequences(table, preview, drawNewcomer) : chances(preview));
+      onAnswer?.();
     },
     onProblem(problem) {
       const objection = h("p.objection", refusalOf(problem));
-      onVerdict?.(objection.textContent);
       settle(objection);
+      onAnswer?.(objection.textContent);
     },
   });
 
@@ -58,7 +58,7 @@ export function foresight(table, ask, { onVerdict, drawNewcomer } = {}) {
   return { element, askAgain, readAgain };
 }
 
-/** @param {Table} table @param {Api.ActionPreview} foreseen @param {(character: Api.CharacterView) => Child} [drawNewcomer] */
+/** @param {Table} table @param {Api.ActionPreview} preview @param {(character: Api.CharacterView) => Child} [drawNewcomer] */
 function consequences(table, { events = [], characters = [] }, drawNewcomer) {
   const [newcomer] = characters.flatMap(({ before, after }) => (!before && after ? after : []));
   if (newcomer && drawNewcomer) return [h("p", events[0]?.text), drawNewcomer(newcomer)];
@@ -70,7 +70,7 @@ function consequences(table, { events = [], characters = [] }, drawNewcomer) {
   ];
 }
 
-/** @param {Api.ActionPreview} foreseen */
+/** @param {Api.ActionPreview} preview */
 function chances({ hidden, beyond_bound, outcomes = [], totals = [], refused = 0 }) {
   if (hidden) return h("p.hint", "What comes of it depends on something that is hidden from you.");
   if (beyond_bound) return h("p.hint", "These dice can fall in too many ways to work out the odds.");
