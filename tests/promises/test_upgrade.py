@@ -92,7 +92,9 @@ def read(seat, path):
     if path == "/events?character=ken":  # today's also has the rulings on their actions
         return [each for each in response.json()["items"] if each.get("character") == "ken"]
     if path == "/transcript":  # today's has more marks, and gives a ruling's reason once
-        unmarked = re.sub(r" \((revealed|table dice|what stands is hidden|now reads: .*)\)", "", response.text)
+        unmarked = re.sub(
+            r" \((revealed|undone in \d+|table dice|what stands is hidden|now reads: .*)\)", "", response.text
+        )
         return re.sub(r"(\((voided|rejudged) in \d+ by \w+): [^)]*", r"\1", unmarked)
     if path == "/transcript?format=csv":  # today's has more columns at its end
         return [row[:16] for row in csv.reader(io.StringIO(response.text))]

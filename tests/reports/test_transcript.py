@@ -88,6 +88,26 @@ def test_a_revealed_event_is_marked_and_a_sitting_can_be_had_alone(ruled):
     assert [[each["rolls"] for each in ada.get("/dice-stats", sitting=n)["items"]] for n in (1, 2, 3)] == [[1], [1], []]
 
 
+def test_an_undone_ruling_and_a_revealed_monster_are_marked_in_both_formats(table):
+    gm = table("wtfm")
+    ada = gm.invite()
+    gm.create("troll", secret=True)
+    roll = gm.play("checks", character="troll", skill="will")
+    gm.post("/reveals", target=roll["action"])
+    ruling = gm.rewind("void", roll)
+    undoing = gm.rewind("restore", ruling)
+
+    for seat in (gm, ada):
+        lines = {line.split("**")[1]: line for line in transcript(seat, "md").splitlines() if "**" in line}
+        cells = {row["seq"]: (row["revealed"], row["undone_by"]) for row in rows(seat)}
+        rolled, ruled, undid = (str(each["action"]) for each in (roll, ruling, undoing))
+        assert lines[rolled].endswith("(revealed)") and lines[ruled].endswith(f"(undone in {undid})")
+        assert [cells[seq] for seq in (rolled, ruled, undid)] == [("yes", ""), ("", undid), ("", "")]
+
+    gm.rewind("restore", undoing)
+    assert f"(undone in {undid})" not in transcript(ada, "md")
+
+
 def say_everywhere(table, words):
     gm = table("wtfm", name=words, gm_name=words)
     gm.create("ken", name=words)

@@ -24,7 +24,7 @@ _SIGN = r"[=+\-@\uff1d\uff0b\uff0d\uff20]"
 _BEFORE_FORMULA = re.compile(rf'\A(?=\s*{_SIGN}|[\t\r\n])|(?<=[;\t\r\n])(?="*{_SIGN})')
 _HEADER = (
     "seq,action,at,sitting,actor,character,type,visibility,text,dice,source,status,rewound_by,ruled_by,reason,note,"
-    "via,character_name,label,formula,total,outcome,dice_source,happened_at"
+    "via,character_name,label,formula,total,outcome,dice_source,happened_at,revealed,undone_by"
 )
 
 
@@ -36,17 +36,23 @@ class _Shown:
     entry: Entry
     ruling: KnownRuling | None
     now: Version | None  # on the first event of a rejudged action: how it stands
+    undone_by: int | None  # on the events of a rewind
+
+    @property
+    def is_revealed(self) -> bool:
+        return self.entry.visibility != "public" and self.row.audience == PUBLIC
 
 
 async def _pages(log: VisibleLog, sitting: int | None) -> AsyncIterator[list[_Shown]]:
-    pace = Pace()
+    pace, undone = Pace(), await log.undone_rulings()
     async for page in log.pages(sitting=sitting):
         known = await log.rulings({row.rewound_by for row in page if row.rewound_by})
         versions = await log.present_versions(page)
         await log.require_whole()
         shown = []
         for row in page:
-            shown.append(_Shown(row, log.entry(row), known.get(row.rewound_by or 0), versions.get(row.seq)))
+            ruling = known.get(row.rewound_by or 0)
+            shown.append(_Shown(row, log.entry(row), ruling, versions.get(row.seq), undone.get(row.action)))
             await pace.yield_to_loop()
         yield shown
 
@@ -81,10 +87,12 @@ def _markdown_line(log: VisibleLog, shown: _Shown, day: str, *, is_whole: bool) 
         marks.append(f"inserted {entry.inserted.place} {entry.inserted.target}")
     if entry.via:
         marks.append(f"via {_escaped(log.members[entry.via].name)}")
-    if entry.visibility != "public":
-        marks.append(
-            "revealed" if row.audience == PUBLIC else "private" if entry.visibility == "private" else "GMs only"
-        )
+    if shown.is_revealed:
+        marks.append("revealed")
+    elif entry.visibility != "public":
+        marks.append("private" if entry.visibility == "private" else "GMs only")
+    if shown.undone_by:
+        marks.append(f"undone in {shown.undone_by}")
     if entry.command and entry.command.get("note"):
         marks.append(f"note: {_escaped(entry.command['note'])}")
     if row.rewound_by:
@@ -155,5 +163,7 @@ def _csv_row(log: VisibleLog, shown: _Shown) -> tuple[object, ...]:
         *asked,
         *stands,
         entry.happened_at,
+        "yes" if shown.is_revealed else "",
+        shown.undone_by,
     )
     return tuple(cell if isinstance(cell, str | int) else "" for cell in cells)

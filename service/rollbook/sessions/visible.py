@@ -19,7 +19,7 @@ from rollbook.sessions.listing import first_page
 from rollbook.store.catch_up import caught_up
 from rollbook.store.database import Sql
 from rollbook.store.log import EventRow, LogChanged
-from rollbook.store.projections import disputes, links, mentions, reveals, search_blocks, sitting_counts
+from rollbook.store.projections import disputes, links, mentions, reveals, rulings, search_blocks, sitting_counts
 from rollbook.store.projections.sitting_counts import SittingCounts
 from rollbook.store.watched import WatchedSql
 from rollbook.systems.registry import require_installed
@@ -224,6 +224,10 @@ class VisibleLog:
             text = entry.text.removesuffix(ruled.reason) + (reason or ruled.reason)
             known[entry.seq] = KnownRuling(entry.actor, ruled.mode, reason, self.dice_told(entry), text)
         return known
+
+    async def undone_rulings(self) -> dict[int, int]:
+        """For each rewind that is undone now, the one that undid it. Use it only for rewinds that the viewer sees."""
+        return await rulings.undone_by(self._log.sql, self.session_id, after=0, head=self.head.seq)
 
     @staticmethod
     def dice_told(entry: Entry) -> DiceSource | None:
