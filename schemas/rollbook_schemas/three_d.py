@@ -1,8 +1,9 @@
 """3-D, by Jordan R Trocchiano."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, UnsetType
+from msgspec.structs import force_setattr
 
 from rollbook_schemas.base import Input, Value
 from rollbook_schemas.commands import Command, CreateCharacter
@@ -53,6 +54,18 @@ class Sheet(BaseSheet, tag="3d"):
     signatures: dict[str, str]
     signatures_used: tuple[str, ...]
     open_roll: OpenRoll | None
+
+    def __post_init__(self) -> None:
+        # Stored JSON has its keys sorted, so the order can't come from how the sheet was made.
+        force_setattr(self, "stats", _in_stat_order(self.stats))
+        force_setattr(self, "signatures", _in_stat_order(self.signatures))
+
+
+def _in_stat_order(by_stat: dict[str, Any]) -> dict[str, Any]:
+    """The main stats first, as the rulebook lists them, and then the others by name."""
+    main = [stat for stat in MAIN_STATS if stat in by_stat]
+    others = sorted(by_stat.keys() - main)
+    return {stat: by_stat[stat] for stat in main + others}
 
 
 class GmOpenRoll(KeptRoll):

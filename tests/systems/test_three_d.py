@@ -1,5 +1,8 @@
+import msgspec
 import pytest
 
+from rollbook.proof.chain import canonical
+from rollbook_schemas.three_d import Sheet
 from tests.systems.game import Game, refused
 
 
@@ -23,6 +26,25 @@ def under_pressure(character, points):
     for _ in range(points):
         character("checks", 12, stat="speech")
     return character
+
+
+def test_stats_have_one_order_however_the_sheet_was_made():
+    made = Sheet(dict.fromkeys(("wit", "object", "speech", "action"), 11), 0, {}, (), None)
+    grown = msgspec.structs.replace(made, stats=made.stats | {"grit": 11})
+    stored = msgspec.json.decode(canonical(grown), type=Sheet)
+    assert list(grown.stats) == list(stored.stats) == ["object", "speech", "action", "grit", "wit"]
+
+
+def test_a_change_of_nothing_is_not_told_as_a_number(vi, rival):
+    assert vi("heals", stat="speech").texts == ["Vi has no speech to regain"]
+    assert rival("checks", 12, stat="object").texts[0].endswith("(object -1, pressure is full)")
+    vi("wounds", stat="speech", points=11)
+    assert vi("wounds", stat="speech").texts == ["Vi has no speech left to lose"]
+
+
+def test_a_correction_tells_only_of_the_stats_that_it_changes(vi):
+    done = vi("corrections", set={"stats": {"speech": 7}}, reason="A typo.")
+    assert done.texts == ["Vi is corrected, speech from 11 to 7: A typo."]
 
 
 def test_failures_lower_the_stat_and_raise_the_pressure(vi):

@@ -55,14 +55,22 @@ def corrections(
             if isinstance(kept, KeptRoll) and not {name, *kept.hides}.isdisjoint(names):
                 scene.act_on(kept)  # the value before would tell of that roll
         before, after = (_plain({name: getattr(sheet, name) for name in names}) for sheet in (old, new))
-        changes = (
-            f"{name.replace('_', ' ')} from {value_in_words(before[name])} to {value_in_words(after[name])}"
-            for name in names
-        )
+        changes = (_change_in_words(name, before[name], after[name]) for name in names)
         words = f"is corrected, {', '.join(changes)}: {correction.reason}"
         yield character.fact(CharacterCorrected(before, after, correction.reason), words)
 
     return Corrections("corrections", command, correct, gm_only=True, between_sittings=True, settle=settle)
+
+
+def _change_in_words(field: str, before: object, after: object) -> str:
+    if isinstance(before, dict) and isinstance(after, dict) and before.keys() == after.keys() and before != after:
+        changed = [key for key in after if before[key] != after[key]]
+        return ", ".join(_change_in_words(key, before[key], after[key]) for key in changed)
+    name, old, new = field.replace("_", " "), value_in_words(before), value_in_words(after)
+    if old != new:
+        return f"{name} from {old} to {new}"
+    # Items are shown by their names alone, so a change within one reads the same on both sides.
+    return f"{name} still {new}" if before == after else f"{name} changed within {new}"
 
 
 def with_fields(sheet: Any, fields: dict[str, Any]) -> Any:

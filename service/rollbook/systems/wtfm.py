@@ -98,7 +98,8 @@ def wound(scene: WtfmScene, command: Wound, _: Dice) -> Iterator[Fact]:
 
 def _wounded(scene: WtfmScene, character: Character[Sheet], count: int, why: str = "") -> Fact:
     left = health(character.sheet, scene.options).current
-    taken = min(count - (character.sheet.armour == "intact"), left)
+    past_armour = count - 1 if character.sheet.armour == "intact" else count
+    taken = min(past_armour, left)
     words = f"takes {counted(taken, 'wound')}{why}" if taken else "is struck, but takes no wound"
     return character.fact(Wounded(count, taken), words + (", and dies" if taken == left else ""))
 

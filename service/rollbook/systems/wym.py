@@ -50,6 +50,15 @@ PLAYBOOKS = {
     "clumsy": Playbook(None, (-1, -1, -2), 8, -1, ("fall", "drop", "break"), ("lucky", "convincing")),
 }
 REPEATABLE = ("dope", "wardrobe", "lab")
+ABILITY_WORDS = {
+    "dope": "takes dope",
+    "wardrobe": "turns to their wardrobe",
+    "gang": "calls on their gang",
+    "berserk": "goes berserk",
+    "contact": "calls on a contact",
+    "lab": "works in their lab",
+    "convincing": "makes a convincing case",
+}
 MC_MOVES = {
     "stopped": "something halts the movement",
     "slowed": "it takes longer than hoped",
@@ -82,7 +91,10 @@ def create(scene: WymScene, command: wym.Create, _: Dice) -> Iterator[Fact]:
     name, stats = command.playbook, (command.feet, command.arms, command.fingers)
     sheet = Sheet(name, *stats, command.option, command.ability, PLAYBOOKS[name].clock)
     sheet = replace(sheet, background=command.background, appearance=command.appearance)
-    yield scene.create(command, sheet, f"enters as the {name}, with {command.option} and {command.ability}")
+    option = command.option.replace("_", " ")
+    yield scene.create(
+        command, sheet, f"enters as the {name}, with the option {option} and the ability {sheet.ability}"
+    )
 
 
 def move(scene: WymScene, command: wym.Move, dice: Dice) -> Iterator[Fact]:
@@ -107,7 +119,8 @@ def _roll(dice: Dice, stat: Stat, modifiers: tuple[Modifier, ...]) -> wym.MoveRo
 
 
 def _result(rolled: wym.MoveRolled) -> str:
-    return f"{arithmetic(rolled.faces, '2d6', rolled.modifiers, rolled.total)}, {rolled.outcome}"
+    modifiers = [replace(each, source=each.source.replace("_", " ")) for each in rolled.modifiers]
+    return f"{arithmetic(rolled.faces, '2d6', modifiers, rolled.total)}, {rolled.outcome}"
 
 
 def _awake(scene: WymScene, character_id: str) -> Character[Sheet]:
@@ -132,7 +145,9 @@ def wound(scene: WymScene, command: wym.Wound, _: Dice) -> Iterator[Fact]:
     blank = character.sheet.clock - character.sheet.filled
     filled = min(command.segments, blank)
     words = f"is hurt, filling {counted(filled, 'segment')}"
-    if filled == blank:
+    if not blank:
+        words = "is hurt, but their clock is full already"
+    elif filled == blank:
         words += ", and rages on with a full clock" if character.sheet.berserk else ", and is unconscious"
     yield character.fact(wym.Wounded(command.segments, filled), words)
 
@@ -140,7 +155,8 @@ def wound(scene: WymScene, command: wym.Wound, _: Dice) -> Iterator[Fact]:
 def heal(scene: WymScene, command: wym.Heal, _: Dice) -> Iterator[Fact]:
     character = scene.character(command.character)
     cleared = min(command.segments, character.sheet.filled)
-    yield character.fact(wym.Healed(command.segments, cleared), f"is treated, clearing {counted(cleared, 'segment')}")
+    words = f"is treated, clearing {counted(cleared, 'segment')}" if cleared else "is treated, and has nothing to clear"
+    yield character.fact(wym.Healed(command.segments, cleared), words)
 
 
 def rest(scene: WymScene, command: wym.Rest, _: Dice) -> Iterator[Fact]:
@@ -149,7 +165,11 @@ def rest(scene: WymScene, command: wym.Rest, _: Dice) -> Iterator[Fact]:
     if filled == character.sheet.clock:
         raise character.refusal("has a full clock, which needs healing rather than rest.")
     cleared = filled if filled <= 2 else 1 if command.length == "week" else 0
-    words = f"rests for a {command.length}, clearing {counted(cleared, 'segment')}"
+    words = f"rests for a {command.length}"
+    if cleared:
+        words += f", clearing {counted(cleared, 'segment')}"
+    elif filled:
+        words += ", which is too short to clear a segment"
     yield character.fact(wym.Rested(command.length, cleared), words)
 
 
@@ -169,7 +189,9 @@ def use_ability(scene: WymScene, command: wym.UseAbility, dice: Dice) -> Iterato
         raise character.refusal(f"has used {sheet.ability} in this sitting; it comes back at the next.")
     if sheet.ability != "lucky":
         risky = sheet.ability == "dope" and sheet.ability_used
-        words = f"uses {sheet.ability}{' again, and risks side effects' * risky}"
+        words = ABILITY_WORDS[sheet.ability]
+        if risky:
+            words += " again, and risks side effects"
         yield character.fact(wym.AbilityUsed(sheet.ability, risky), words)
         return
 
@@ -185,7 +207,7 @@ def end_berserk(scene: WymScene, command: wym.EndBerserk, _: Dice) -> Iterator[F
     character = scene.character(command.character)
     if not character.sheet.berserk:
         raise character.refusal("is not berserk.")
-    yield character.fact(wym.BerserkEnded(), "comes out of the berserk, and falls unconscious")
+    yield character.fact(wym.BerserkEnded(), "stops raging, and falls unconscious")
 
 
 def offers(_: WymScene, character: Character[Sheet]) -> Iterator[Offer]:

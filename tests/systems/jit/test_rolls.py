@@ -67,7 +67,7 @@ def test_luck_over_the_cap_is_lost(options, cap):
     ilse, bo = game.create("ilse"), game.create("bo")
     ilse("luck-awards", points=cap - 1)
     award = game.play("luck-awards", characters=["ilse", "bo"], points=3)
-    assert award.texts == ["Ilse earns 1 luck, and loses 2 more to the cap", "Bo earns 3 luck"]
+    assert award.texts == ["Ilse earns 3 luck, and has room for only 1", "Bo earns 3 luck"]
     assert (ilse.luck, bo.luck) == (cap, 3)
 
 

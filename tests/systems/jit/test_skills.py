@@ -70,6 +70,12 @@ def test_purchases_that_a_player_cannot_make(ilse, give, fields, why):
         ilse("skill-purchases", by="ada", **{"name": "Bow", "how": "declare", "effects": {"damage": 1}} | fields)
 
 
+@pytest.mark.parametrize("price", [0, 1, 10])
+def test_an_upgrade_pays_for_the_improvement_whatever_the_gm_charged(ilse, price):
+    ilse("skill-purchases", name="Sword", how="learn", effects={"damage": 3}, price=price)
+    assert ilse("skill-purchases", name="Sword", how="upgrade", effects={"damage": 4}).cost == 2
+
+
 def test_a_gms_price_is_the_whole_price(ilse):
     ilse("skill-point-awards", points=5)
     ilse("skill-purchases", name="Tracking", how="learn", price=4)

@@ -60,9 +60,9 @@ def edit_character(context: CommandContext[EditCharacter], character: str) -> li
         words.append(f"renames {name} to {command.name}" if name == edited.name else f"names {name}")
     if command.owner is not UNSET:
         require_may_own(state, command.owner)
-        words.append(f"gives {name} to {state.members[command.owner].name if command.owner else 'nobody'}")
+        words.append(f"gives {name} to {state.members[command.owner].name if command.owner else 'the GMs'}")
     if command.secret is not UNSET:
-        words.append(f"makes {name} {'secret' if command.secret else 'open'}")
+        words.append(f"makes {name} secret" if command.secret else f"stops keeping {name} secret")
     if command.retired is not UNSET:
         if edited.retired and not command.retired:
             require_room_in_play(state)

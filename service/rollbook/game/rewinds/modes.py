@@ -73,7 +73,10 @@ class Mode(ABC):
         return None
 
     def words(self) -> str:
-        return f"{self.verb} {', '.join(map(str, dict.fromkeys(past.number for past in self.named)))}"
+        *others, last = dict.fromkeys(past.number for past in self.named)
+        if others:
+            return f"{self.verb}s {', '.join(map(str, others))} and {last}"  # "voids action" gains an s
+        return f"{self.verb} {last}"
 
     def _new_dice(self, fields: dict[str, Any], keep: Version | None = None) -> NewDice | None:
         """For a new command, which may hold dice of its own."""

@@ -53,7 +53,8 @@ def _wounded(character: Character[Sheet], damage: int, *, dodge: bool, armour: b
     lost = damage - dodged - absorbed
 
     steps = {"dodged": dodged, "stopped by armour": absorbed}
-    words = f"takes {damage} damage: {''.join(f'{n} {step}, ' for step, n in steps.items() if n)}{lost} HP lost"
+    stopped = "".join(f"{points} {step}, " for step, points in steps.items() if points)
+    words = f"takes {damage} damage: {stopped}{lost or 'no'} HP lost"
     if sheet.hp - lost <= 0:
         words += f", and is {status_at(sheet.hp - lost, sheet)}"
     return character.fact(jit.Wounded(damage, dodged, absorbed, lost), words)
@@ -65,4 +66,4 @@ def heal(scene: JitScene, command: jit.Heal, _: Dice) -> Iterator[Fact]:
 
 def healed(character: Character[Sheet], points: int) -> Fact:
     gained = min(points, full_hp(character.sheet) - character.sheet.hp)
-    return character.fact(jit.Healed(points, gained), f"is healed by {gained} HP" if gained else "has no HP to regain")
+    return character.fact(jit.Healed(points, gained), f"regains {gained} HP" if gained else "has no HP to regain")

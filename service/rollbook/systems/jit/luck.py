@@ -19,7 +19,12 @@ def award(scene: JitScene, command: jit.AwardLuck, _: Dice) -> Iterator[Fact]:
     for character in awarded(scene, command):
         gained = min(command.points, max(0, scene.options.luck_cap - character.sheet.luck))
         lost = command.points - gained
-        words = f"earns {gained} luck{f', and loses {lost} more to the cap' if lost else ''}"
+        if not lost:
+            words = f"earns {gained} luck"
+        elif gained:
+            words = f"earns {command.points} luck, and has room for only {gained}"
+        else:
+            words = f"earns {command.points} luck, but can hold no more"
         yield character.fact(jit.LuckAwarded(command.points, gained, lost), words)
 
 

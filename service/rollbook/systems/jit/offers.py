@@ -14,7 +14,8 @@ def offers(_: JitScene, character: Character[Sheet]) -> Iterator[Offer]:
     id_, sheet = character.id, character.sheet
     if roll := sheet.open_roll:
         if roll.outcome == "failure":
-            bonus = roll.difficulty - roll.total + roll.resisting
+            needed = roll.difficulty + 1 if roll.resisting else roll.difficulty  # a tie fails for one who resists
+            bonus = needed - roll.total
             label = f"Spend {cost_of(roll, bonus)} luck for +{bonus}, and {'hit' if roll.attack else 'succeed'}"
             yield Offer(label, jit.SpendLuck(id_, bonus, of=roll.action))
         elif roll.attack:

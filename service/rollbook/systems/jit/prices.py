@@ -1,6 +1,8 @@
 """What things cost: the weighted scale, and the price of a skill."""
 
-from rollbook_schemas.jit import BuySkill, PricePart, Quote, QuoteSkill
+import math
+
+from rollbook_schemas.jit import BuySkill, PricePart, Quote, QuoteSkill, SkillForm
 
 # Each is priced at Weight 3: its base, and what the result is multiplied by.
 _WEIGHTED = {
@@ -29,17 +31,17 @@ def weighted(steps: int, *, weight: int, base: int = 1) -> int:
     return sum(base + step // weight for step in range(steps))
 
 
-def quote(skill: QuoteSkill | BuySkill) -> Quote:
+def quote(skill: QuoteSkill | BuySkill | SkillForm) -> Quote:
     effects = skill.effects
     prices = {
         effect: times * weighted(getattr(effects, effect), weight=3, base=base)
         for effect, (base, times) in _WEIGHTED.items()
     }
     prices |= {effect: dice.get(getattr(effects, effect), 0) for effect, dice in _DICE.items()}
-    prices["twice_per_turn"] = _TWICE_PER_TURN * effects.twice_per_turn
+    prices["twice_per_turn"] = _TWICE_PER_TURN if effects.twice_per_turn else 0
 
     if skill.uses_per_day and skill.uses_per_day < _USES_IN_A_FULL_DAY:
         limited = sum(prices.values()) - prices["armour"]  # armour is always on, so limits save nothing on it
-        rounded_up = -(-skill.uses_per_day * limited // _USES_IN_A_FULL_DAY)
+        rounded_up = math.ceil(skill.uses_per_day * limited / _USES_IN_A_FULL_DAY)
         prices["uses_per_day"] = rounded_up - limited
     return Quote(sum(prices.values()), tuple(PricePart(source, price) for source, price in prices.items() if price))

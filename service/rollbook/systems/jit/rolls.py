@@ -137,7 +137,8 @@ def attack(scene: JitScene, command: jit.Attack, dice: Dice) -> Iterator[Fact]:
     difficulty = TO_HIT[command.range] if command.difficulty is None else command.difficulty
     critical = throw.total >= difficulty and throw.face >= strike.critical_at
     tried = attempt.judged(jit.AttackRolled, throw, difficulty, attack=strike, critical=critical)
-    names = ", ".join(target.name for target in targets)
+    *others, last = (target.name for target in targets)
+    names = f"{', '.join(others)} and {last}" if others else last
     words = f"attacks {names}: {_sum(tried)} against {difficulty}, {hit_or_miss(tried)}"
     yield attacker.fact(tried, words, spends=_cost(tried))
 

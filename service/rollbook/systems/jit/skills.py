@@ -60,17 +60,29 @@ def buy(scene: JitScene, purchase: jit.BuySkill, _: Dice) -> Iterator[Fact]:
 
     if purchase.effects.replaces_weapon and not purchase.effects.extra_die:
         raise Refusal("`replaces_weapon` needs an `extra_die` to roll in the weapon's place.", Code.invalid_request)
-    price = quote(purchase).price if purchase.price is None else purchase.price
-    if not price and purchase.price is None:
-        raise Refusal(f"{purchase.name} has no priced effect, so a GM must buy it and set its `price`.")
-    cost = max(0, price - old.price) if old else price
+    price, cost = _price_and_cost(purchase, old)
     if cost > character.sheet.skill_points:
         raise character.refusal(f"has {counted(character.sheet.skill_points, 'skill point')}, and this costs {cost}.")
 
     name = old.name if old else purchase.name
     form = jit.SkillForm(name, purchase.effects, purchase.uses_per_day, purchase.mana, price, purchase.description)
-    words = f"{purchase.how}s {name} for {counted(cost, 'skill point')}"
+    words = f"{purchase.how}s {name} for {counted(cost, 'skill point') if cost else 'free'}"
     yield character.fact(jit.SkillPurchased(purchase.how, form, cost), words, spends=counted(cost, "skill point"))
+
+
+def _price_and_cost(purchase: jit.BuySkill, old: Skill | None) -> tuple[int, int]:
+    """The skill's whole price, and what the character pays now."""
+    if purchase.price is not None:
+        paid = old.price if old else 0
+        return purchase.price, max(0, purchase.price - paid)
+    listed = quote(purchase).price
+    if not listed:
+        raise Refusal(f"{purchase.name} has no priced effect, so a GM must buy it and set its `price`.")
+    if not old:
+        return listed, listed
+    # The rulebook charges for the improvement alone, so it makes no difference that the skill was a gift.
+    rise = listed - quote(old).price
+    return max(listed, old.price + rise), max(0, rise)
 
 
 def use(scene: JitScene, command: jit.UseSkill, _: Dice) -> Iterator[Fact]:
@@ -83,7 +95,10 @@ def use(scene: JitScene, command: jit.UseSkill, _: Dice) -> Iterator[Fact]:
 
     words = f"uses {skill.name}{'' if on_self else f' on {target.name}'}"
     yield user.fact(jit.SkillUsed(skill.name, skill.mana, command.target), words, spends=f"a use of {skill.name}")
-    if points := skill.effects.heal_any + skill.effects.heal_self * on_self:
+    points = skill.effects.heal_any
+    if on_self:
+        points += skill.effects.heal_self
+    if points:
         yield healed(target, points)
 
 

@@ -62,14 +62,17 @@ def _roll(scene: ThreeDScene, dice: Dice, stat: str, *, against: int, value: int
     face = dice.roll(12)
     outcome = _outcome(scene, face, against)
     failed = outcome == "failure"
-    lost, gained = int(failed and value > 0), int(failed and pressure < MOST_PRESSURE)
+    lost = 1 if failed and value > 0 else 0
+    gained = 1 if failed and pressure < MOST_PRESSURE else 0
     return three_d.CheckRolled(stat, against, (), face, outcome, lost, gained)
 
 
 def _result(rolled: three_d.CheckRolled | three_d.GmRolled) -> str:
     judged = f" against {rolled.against}, {rolled.outcome}" if rolled.outcome else ""
     if isinstance(rolled, three_d.CheckRolled) and rolled.outcome == "failure":
-        judged += f" ({rolled.stat} -{rolled.stat_lost}, pressure +{rolled.pressure_gained})"
+        stat = f"{rolled.stat} -{rolled.stat_lost}" if rolled.stat_lost else f"no {rolled.stat} left to lose"
+        pressure = f"pressure +{rolled.pressure_gained}" if rolled.pressure_gained else "pressure is full"
+        judged += f" ({stat}, {pressure})"
     return f"{rolled.total} (d12){judged}"
 
 

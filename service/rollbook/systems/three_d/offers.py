@@ -24,6 +24,7 @@ def offers(scene: ThreeDScene, character: Character[Sheet]) -> Iterator[Offer]:
         rolls = [(each.name, each.id, each.sheet.open_roll) for each in scene.everybody()]
         for name, target, roll in [*rolls, ("the GM", None, scene.table.gm_roll)]:
             if roll:
-                yield Offer(f"Make {name} roll again", three_d.ForceReroll(id_, target, of=roll.action))
+                label = f"Make {name} roll again for {REROLL_COST} pressure"
+                yield Offer(label, three_d.ForceReroll(id_, target, of=roll.action))
     yield Offer("Wound", three_d.Wound(id_, three_d.MAIN_STATS[0]), needs=("stat", "points"))
     yield Offer("Heal", three_d.Heal(id_, three_d.MAIN_STATS[0]), needs=("stat", "points"))

@@ -38,7 +38,7 @@ def evolve(sheet: Sheet, event: EventData, origin: Origin) -> Sheet:
             bought = OpenRoll(
                 origin.action, origin.audience, event.stat, sheet.stats[event.stat], "success", 0, 0, "bought"
             )
-            used = sheet.signatures_used + (event.stat,) * (event.spend == "signature")
+            used = (*sheet.signatures_used, event.stat) if event.spend == "signature" else sheet.signatures_used
             return replace(sheet, pressure=sheet.pressure - event.cost, signatures_used=used, open_roll=bought)
         case three_d.RerollForced():
             roll = sheet.open_roll and replace(sheet.open_roll, closed=sheet.open_roll.closed or "pressure_spent")

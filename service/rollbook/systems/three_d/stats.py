@@ -56,6 +56,8 @@ def wound(scene: ThreeDScene, command: three_d.Wound, _: Dice) -> Iterator[Fact]
     character, value = stat_of(scene, command.character, command.stat)
     lost = min(command.points, value)
     words = f"loses {counted(lost, 'point')} of {command.stat}{defeat(character, lost)}"
+    if not lost:
+        words = f"has no {command.stat} left to lose"
     yield character.fact(three_d.Wounded(command.stat, command.points, lost), words)
 
 
@@ -67,7 +69,7 @@ def defeat(character: Character[Sheet], lost: int) -> str:
 def heal(scene: ThreeDScene, command: three_d.Heal, _: Dice) -> Iterator[Fact]:
     character, value = stat_of(scene, command.character, command.stat)
     healed = min(command.points, FULL_STAT - value)
-    words = f"regains {counted(healed, 'point')} of {command.stat}"
+    words = f"regains {counted(healed, 'point')} of {command.stat}" if healed else f"has no {command.stat} to regain"
     yield character.fact(three_d.Healed(command.stat, command.points, healed), words)
 
 
@@ -76,7 +78,9 @@ def begin_situation(scene: ThreeDScene, command: three_d.BeginSituation, _: Dice
     for character in scene.everybody(at_rest=False):
         relieved = command.clear_pressure and character.sheet.pressure > 0
         if relieved or any(value < FULL_STAT for value in character.sheet.stats.values()):
-            words = f"has every stat at {FULL_STAT}{', and no pressure' * relieved}"
+            words = f"has every stat at {FULL_STAT}"
+            if relieved:
+                words += ", and no pressure"
             yield character.fact(three_d.Recovered(FULL_STAT, relieved), words)
 
 
