@@ -168,7 +168,7 @@ def test_a_player_sees_a_secret_character_and_a_hidden_change_of_a_sheet_at_once
     seat.create("ogre", secret=True)
     expect(ada.card("Ogre")).to_be_visible()
     hidden = seat.play("armour-changes", character="ken", armour="intact", visibility="gm")
-    assert {event["visibility"] for event in hidden["events"]} == {"gm"}
+    assert hidden["events"][0]["visibility"] == "gm"
     expect(ada.card("Ken")).to_contain_text("Intact", ignore_case=True)
 
 

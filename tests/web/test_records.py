@@ -88,7 +88,7 @@ def test_a_ledger_tells_a_hidden_cause_once_it_is_revealed_and_shows_a_long_past
     gm.patch("/characters/ken", owner=None, secret=True)
     expect(ada.dialog.get_by_role("alert")).to_contain_text("secret")
     gm.patch("/characters/ken", secret=False)
-    expect(changes).to_have_count(51)
+    expect(changes).to_have_count(53)  # the number went, and came back
     expect(ada.dialog.get_by_role("alert")).to_have_count(0)
 
 
@@ -178,7 +178,7 @@ def test_a_sittings_recap_counts_what_is_hidden_and_leads_to_its_dice_and_transc
     expect(first).to_contain_text("with Mira and Ada")
 
     gm.post("/rolls", notation="d20", visibility="gm")
-    expect(first.get_by_role("definition")).to_have_text(["1", "0", "0", "1"])
+    expect(first.get_by_role("definition")).to_have_text(["1", "1", "0", "0", "1"])
     gm.post("/sittings")
     gm.play("wounds", character="ken")
     player.post("/rolls", notation="d8")

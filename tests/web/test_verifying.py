@@ -238,7 +238,7 @@ def test_a_downloaded_archive_is_imported_from_the_lobby(server, seat, window):
     gm.page.get_by_role("link", name="Your sessions").click()
     server.http.delete(seat.path, headers={"Authorization": f"Bearer {ADMIN_KEY}"}).raise_for_status()
     gm.page.get_by_text("Import a session").click()
-    gm.page.get_by_label("Archive").set_input_files(saved["jsonl"])
+    gm.page.get_by_label("Archive", exact=True).set_input_files(saved["jsonl"])
     press(gm.page, "Import")
     gm.page.get_by_label("Operator key").last.fill(ADMIN_KEY)
     press(gm.page, "Import")

@@ -99,3 +99,15 @@ def test_a_ruling_on_another_action_settles_the_dispute_that_it_answers(table, w
     gm.submit("Confirm the ruling")
     assert [each["status"] for each in seat.get("/disputes")["items"]] == ["rewound"]
     expect(gm.page.get_by_role("button", name="Review")).to_have_count(0)
+
+
+def test_a_time_that_the_sender_gave_is_marked_wherever_it_shows(table, window):
+    seat = table()
+    told = seat.post("/notes", text="We met at the inn.", happened_at="2021-03-04T19:00:00Z")
+    logged = seat.post("/notes", text="And today we go on.")
+    gm = window(seat, timezone_id="UTC", locale="en-GB")
+    expect(gm.entry(logged).locator("time")).not_to_contain_text("sender")
+    for place in (gm.entry(told), gm.explain(told)):
+        expect(place.locator("time")).to_have_text("4 Mar 2021, 19:00 (sender's time)")
+    press(gm.dialog, "See the sheets then")
+    expect(gm.page.locator(".moment time")).to_have_text("4 Mar 2021, 19:00 (sender's time)")
