@@ -50,6 +50,19 @@ def test_it_tells_what_was_rewound_or_hidden_while_the_page_was_closed(table, ta
     expect_tabletop(own, ada, {"ken": "2", "ogre": "no bar", "bo": "no bar", "message:1": rerolled})
 
 
+def test_on_behalf_of_a_spectator_it_tells_no_secret(table, tab):
+    gm, own = table(), tab()
+    spectator = gm.invite("Chat", "spectator")
+    gm.create("ken")
+    gm.create("ogre", secret=True)
+    follow = FOLLOW.replace("followChanges(seat,", "followChanges(seat.onBehalfOf(spectator),")
+    own.run(gm, follow, isBroken=False, spectator=spectator.id)
+    expect_tabletop(own, gm, {"ken": "3", "ogre": "no bar"})
+    for visibility in ("gm", "public"):
+        gm.rewind("void", gm.post("/rolls", notation="d20", faces=[7], visibility=visibility, external_id=visibility))
+    expect_tabletop(own, gm, {"ken": "3", "ogre": "no bar", "public": "void: Mira rolls: 1d20 (7) = 7"})
+
+
 def test_it_tells_of_a_wound_that_was_rewound_in_an_outage_and_starts_over_after_a_restore(postgres, database, tab):
     own = tab()
     with Server(database_url=database) as server:
