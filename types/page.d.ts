@@ -62,8 +62,8 @@ export interface Seat {
   givenUp?: Api.Head & { at: string };
   /** The codes of the invitations that were made here, by their ids. */
   codes?: Record<string, string>;
-  /** The code of the invitation that the seat was taken with. */
-  joinedWith?: string;
+  /** The session was opened here, and its GM has yet to say that they saved their link. */
+  isLinkUnsaved?: boolean;
 }
 
 export type Filter = { q?: string; character?: string; type?: string; sitting?: number };

@@ -69,6 +69,7 @@ def test_from_invitation_to_ruling(server, window):
     expect(gm.page.get_by_role("alert")).to_contain_text("operator's key")
     gm.page.get_by_label("Operator key").first.fill(ADMIN_KEY)
     press(gm.page, "Start the session")
+    press(gm.dialog, "I have saved it")
 
     press(gm.go("Table"), "Add a member")
     fill(gm.dialog, name="Ada")

@@ -33,8 +33,6 @@ def test_an_invitation_leads_to_a_character_with_the_playbooks_own_choices(table
     assert "token" not in bo.page.url
 
     bo.page.goto(link)
-    fill(bo.page, your_name="Cy")
-    press(bo.page, "Join the game")
     expect(bo.page.get_by_role("alert")).to_contain_text("is used up")
     bo.page.get_by_role("link", name="Go back to The Sunken Keep as Bo").click()
     bo.expect_connection("Live")
@@ -86,6 +84,7 @@ def test_a_generic_session_is_set_up_in_the_lobby(server, window):
     press(gm.page, "Start the session")
     gm.page.get_by_label("Operator key").first.fill(ADMIN_KEY)
     press(gm.page, "Start the session")
+    press(gm.dialog, "I have saved it")
     expect(gm.entry(1)).to_contain_text("Opens The wastes, with the rulebook Any game", ignore_case=True)
 
     press(gm.page, "New character")

@@ -49,6 +49,7 @@ def test_a_worlds_folder_is_imported_without_its_secrets_and_leads_to_the_dice(w
     expect(lobby.page.get_by_text("Left out, messages whose dice are only in their HTML: 1.")).to_be_visible()
 
     lobby.page.get_by_role("link", name="See the dice").click()
+    press(lobby.dialog, "I have saved it")
     expect(lobby.page.get_by_role("heading", name="The Barrow")).to_be_visible()
     expect(lobby.panel("Dice").get_by_text("Böðvar").locator("visible=true").first).to_be_visible()
 

@@ -242,5 +242,6 @@ def test_a_downloaded_archive_is_imported_from_the_lobby(server, seat, window):
     press(gm.page, "Import")
     gm.page.get_by_label("Operator key").last.fill(ADMIN_KEY)
     press(gm.page, "Import")
+    press(gm.dialog, "I have saved it")
     press(gm.go("Proof"), "Verify")
     expect(gm.panel("Proof")).to_contain_text("The log verifies")

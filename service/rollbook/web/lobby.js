@@ -4,7 +4,8 @@ import { chatImportForm } from "./chats/importing.js";
 import { fieldSet } from "./forms/fields.js";
 import { field } from "./forms/form.js";
 import { openingForm } from "./forms/opening.js";
-import { addressOf, forgetSeat, invitation, seats } from "./seats.js";
+import { hostKeyNotice } from "./hosting/host-key.js";
+import { addressOf, forgetSeat, seats } from "./seats.js";
 import { confirmDialog } from "./ui/dialog.js";
 import { button, h, logo } from "./ui/dom.js";
 import { label } from "./ui/words.js";
@@ -17,10 +18,17 @@ export function lobby(catalogue) {
     "main.lobby",
     h("header", logo(), h("h1", "Rollbook"), h("p", "The roll log that a table can trust.")),
     seatList(),
+    hostKeyNotice(),
     h("section.card", h("h2", "Start a session"), startForm(catalogue)),
     h("details.card", h("summary", "Import a campaign's past rolls"), chatImportForm()),
     h("details.card", h("summary", "Import a session from its archive"), importForm()),
-    h("footer", "Invited to a game? Open the link that your GM sent. ", h("a", { href: "docs" }, "API reference")),
+    h(
+      "footer",
+      "Invited to a game? Open the link that your GM sent. ",
+      h("a", { href: "docs" }, "API reference"),
+      " · ",
+      h("a", { href: "#operator" }, "For the operator"),
+    ),
   );
 }
 
@@ -103,7 +111,7 @@ function enteringForm(submit, content, request) {
   return openingForm(submit, content, async (server) => {
     const [path, body] = request();
     const opened = await server.send("post", path, body);
-    location.assign(invitation(opened.session.id, opened.token));
+    location.assign(addressOf({ session: opened.session.id, token: opened.token, new: "session" }));
     return null;
   });
 }

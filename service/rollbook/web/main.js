@@ -3,6 +3,8 @@
 import { loadCatalogue } from "./api/catalogue.js";
 import { server } from "./api/server.js";
 import { createCharacter } from "./characters/editing.js";
+import { keepHostKey } from "./hosting/host-key.js";
+import { operatorScreen } from "./hosting/operator.js";
 import { joinScreen } from "./joining.js";
 import { lobby } from "./lobby.js";
 import { addressOf, findSeat, keepSeat } from "./seats.js";
@@ -13,7 +15,7 @@ import { keepFocus } from "./ui/focus.js";
 
 /** @type {Record<number, string>} */
 const TROUBLES = {
-  401: "This link no longer opens the session. Ask the GM for a new one.",
+  401: "This link no longer opens the session. Ask the GM for a new one, unless the session was deleted.",
   404: "This session is not on the server.",
 };
 
@@ -29,12 +31,23 @@ async function route() {
   if (!signal.aborted) show(screen);
 }
 
+/**
+ * A code or a key, without what a chat may have put around its link.
+ * @param {string} copied
+ */
+const asIssued = (copied) => copied.replace(/^\W+|\W+$/g, "").toLowerCase();
+
 /** @param {URLSearchParams} address @param {AbortSignal} signal */
 async function screenFor(address, signal) {
   document.title = "Rollbook";
   const catalogue = await loadCatalogue();
-  const [code, session, joinedWith] = ["join", "session", "joined"].map((name) => address.get(name));
-  if (code !== null) return joinScreen(code);
+  const [code, hostKey, session, whatIsNew] = ["join", "host", "session", "new"].map((name) => address.get(name));
+  if (code !== null) return joinScreen(asIssued(code));
+  if (address.has("operator")) return operatorScreen();
+  if (hostKey) {
+    keepHostKey(asIssued(hostKey));
+    history.replaceState(null, "", addressOf({}));
+  }
   if (!session) return lobby(catalogue);
 
   const token = address.get("token") ?? findSeat(session, address.get("member"))?.token;
@@ -43,13 +56,13 @@ async function screenFor(address, signal) {
   signal.throwIfAborted();
 
   // Once the seat is kept, the token leaves the address bar, where a shared screen would show it.
-  if (keepSeat(table, joinedWith ? { joinedWith } : {}))
+  if (keepSeat(table, whatIsNew === "session" ? { isLinkUnsaved: true } : {}))
     history.replaceState(null, "", addressOf({ session, member: table.me.id }));
   // Every panel is built for one role and one history.
   table.on("reset", route);
   table.follow(signal).catch((problem) => show(troubleScreen(problem)));
-  const screen = tableScreen(table, address.get("view"));
-  if (joinedWith && table.mayPlay && !table.session.characters.some(({ owner }) => owner === table.me.id)) {
+  const screen = tableScreen(table, address.get("view"), whatIsNew === "session");
+  if (whatIsNew === "member" && table.mayPlay && !table.session.characters.some(({ owner }) => owner === table.me.id)) {
     table.announce("show-characters");
     setTimeout(() => createCharacter(table)); // once the screen is shown
   }

@@ -23,7 +23,7 @@ export function playPanel(table) {
   );
   table.watch(() => {
     dice.hidden = table.session.closed;
-    closed.hidden = !table.session.closed;
+    closed.hidden = !table.session.closed || Boolean(table.session.erases_at); // which has a banner of its own
   });
   return [closed, dice, actionCard(table), noteCard(table)];
 }
@@ -90,14 +90,14 @@ function actionCard(table) {
     open?.askAgain();
   }
 
-  /** @type {(closed: boolean, mayEnterFaces: boolean) => void} */
-  const redraw = whenChanged((closed) => {
-    const playable = offered.filter((action) => !closed || action.betweenSittings);
+  /** @type {(closed: boolean, isBeingDeleted: boolean, mayEnterFaces: boolean) => void} */
+  const redraw = whenChanged((closed, isBeingDeleted) => {
+    const playable = isBeingDeleted ? [] : offered.filter((action) => !closed || action.betweenSittings);
     for (const [place, tab] of tabs.entries()) tab.hidden = !playable.includes(offered[place]);
     card.hidden = playable.length === 0;
     if (!card.hidden) choose(playable.includes(chosen) ? chosen : playable[0]);
   });
-  table.watch(() => redraw(table.session.closed, table.mayEnterFaces));
+  table.watch(() => redraw(table.session.closed, Boolean(table.session.erases_at), table.mayEnterFaces));
   table.on("follow-from", (action) => {
     cause = action;
     link = h("p.notice", `This will follow from action #${cause}.`, button("Cancel", unlink, "link"));

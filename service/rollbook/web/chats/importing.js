@@ -34,7 +34,7 @@ export function chatImportForm() {
   return openingForm("Import the rolls", fields, async (server) => {
     upload ??= await read();
     const imported = await server.send("post", "/v1/chat-imports", upload);
-    const address = addressOf({ session: imported.session, token: imported.token, view: "dice" });
+    const address = addressOf({ session: imported.session, token: imported.token, view: "dice", new: "session" });
     return [imported.report && reportOf(imported.report), h("a.button.primary", { href: address }, "See the dice")];
   });
 }

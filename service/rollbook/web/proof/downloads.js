@@ -23,6 +23,13 @@ export function downloadsCard(table) {
   return h("div.card", h("h2", "Download"), h("ul.rows", rows));
 }
 
+/** @param {Blob} content @param {string} filename */
+export function saveAs(content, filename) {
+  const href = URL.createObjectURL(content);
+  h("a", { href, download: filename }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
+}
+
 /**
  * A plain link could not carry the token.
  * @param {Table} table @param {string} text @param {{ format: Format, sitting?: number }} what
@@ -32,9 +39,7 @@ export function downloadButton(table, text, { format, sitting }) {
     const response = await (format === "jsonl"
       ? table.api.open("/archive")
       : table.api.open("/transcript", { format, sitting }));
-    const href = URL.createObjectURL(await response.blob());
-    h("a", { href, download: `${table.session.name}${sitting ? `, sitting ${sitting}` : ""}.${format}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
+    saveAs(await response.blob(), `${table.session.name}${sitting ? `, sitting ${sitting}` : ""}.${format}`);
   }
   return h("div.download", form(text, null, download));
 }

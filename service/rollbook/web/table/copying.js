@@ -6,9 +6,9 @@ import { h } from "../ui/dom.js";
 
 /**
  * @param {string} title
- * @param {{ name?: string, value: string, hint: string, warning?: string | false }} what
+ * @param {{ name?: string, value: string, hint: string, warning?: string | false, more?: Node }} what
  */
-export function offerToCopy(title, { name = "Link", value, hint, warning }) {
+export function offerToCopy(title, { name = "Link", value, hint, warning, more }) {
   /** @type {HTMLInputElement} */
   const input = h("input", { readonly: true, value, onfocus: () => input.select() });
 
@@ -21,5 +21,5 @@ export function offerToCopy(title, { name = "Link", value, hint, warning }) {
     );
     return h("p.hint", isCopied || document.execCommand("copy") ? "Copied." : "It is selected: copy it from there.");
   }
-  openDialog(title, form("Copy", [warning && h("p", warning), field(name, input, hint)], copy));
+  return openDialog(title, form("Copy", [warning && h("p", warning), field(name, input, hint)], copy), more);
 }

@@ -10,11 +10,15 @@ import { sittingsPanel } from "../records/sittings.js";
 import { button, fill, h, logo } from "../ui/dom.js";
 import { label } from "../ui/words.js";
 import { aloneNotice } from "./alone.js";
+import { deletionBanner, waysOutCard } from "./deletion.js";
 import { invitationsCard } from "./invitations.js";
 import { membersCard } from "./members.js";
 import { optionsCard } from "./options.js";
+import { unsavedLinkBanner } from "./own-link.js";
+import { sequelsCard } from "./sequels.js";
 import { settingsCard } from "./settings.js";
 import { statisticsPanel } from "./statistics.js";
+import { storageCard } from "./storage.js";
 import { tabs } from "./tabs.js";
 import { webhooksCard } from "./webhooks.js";
 
@@ -22,8 +26,8 @@ import { webhooksCard } from "./webhooks.js";
 
 const SKIP_TO = { characters: "the characters", play: "play", log: "the log" };
 
-/** @param {Table} table @param {string | null} [firstView] */
-export function tableScreen(table, firstView) {
+/** @param {Table} table @param {string | null} firstView @param {boolean} isJustOpened */
+export function tableScreen(table, firstView, isJustOpened) {
   /**
    * In the keyboard's order. The log comes after the panels beside it, since it has no end.
    * @type {Record<string, Child>}
@@ -42,6 +46,9 @@ export function tableScreen(table, firstView) {
       settingsCard(table),
       optionsCard(table),
       table.isGm && webhooksCard(table),
+      sequelsCard(table),
+      table.isGm && storageCard(table),
+      waysOutCard(table),
     ],
   };
   const panels = new Map(
@@ -57,7 +64,7 @@ export function tableScreen(table, firstView) {
       "div.skip",
       Object.entries(SKIP_TO).map(([view, name]) => button(`Skip to ${name}`, () => enter(view), "primary")),
     ),
-    masthead(table, navigation.element),
+    h("div", masthead(table, navigation.element), deletionBanner(table), unsavedLinkBanner(table, isJustOpened)),
     h("main", [...panels.values()]),
     h("footer", table.system.credit),
   );
