@@ -81,3 +81,10 @@ def test_a_roll_that_reads_a_secret_sheet_is_left_out_of_the_excerpt(table):
     gm.create("troll", secret=True, shows="rolls", stats=[{"name": "guard", "value": 613}])
     cut = move(ada, "ilse", "cut", "troll", faces=[4])
     assert texts(cut) == ["Ilse uses cut on Troll: miss"] and data(cut).keys().isdisjoint({"total", "modifiers"})
+
+
+def test_faces_that_a_gm_types_for_a_players_move_against_a_secret_monster_must_fit(gm):
+    gm.create("hag", secret=True, stats=[], tracks=[])
+    miss = move(gm.ada, "ilse", "Longsword", "hag", faces=[2])
+    ruling = {"mode": "amend", "target": miss["action"], "changes": {"inputs": {"bonus": 20}}, "new_dice": True}
+    assert gm.refused("/rewinds", 422, **ruling, faces=[9], reason="r")["code"] == "invalid_faces"

@@ -41,12 +41,12 @@ class Edge:
         self._app = app
         self._log = structlog.get_logger().bind()
         self._answered: list[tuple[str, str, int, float, dict[str, Any]]] = []
-        self._ids = map(f"{secrets.token_hex(4)}-{{:x}}".format, count(1))
+        self._id_prefix, self._numbers = secrets.token_hex(4), count(1)
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        request_id, started = next(self._ids), perf_counter()
+        request_id, started = f"{self._id_prefix}-{next(self._numbers):x}", perf_counter()
         status, seconds, path = 500, 0.0, scope["path"]
         notes: dict[str, Any] = {"request_id": request_id, "operation": "other"}
         scope["state"] = notes
@@ -61,7 +61,7 @@ class Edge:
         try:
             if (method := scope["method"]) in ("GET", "HEAD"):
                 notes["is_head"] = method == "HEAD"
-                # A copy, since uvicorn leaves the body out by the method in its own.
+                # A copy: uvicorn must still see HEAD in its own scope, to leave out the body.
                 await self._app(scope | {"method": "GET"}, receive, compressing(scope, send_with_headers))
             else:
                 await (_preflight(scope) if method == "OPTIONS" else self._app)(scope, receive, send_with_headers)

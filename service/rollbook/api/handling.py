@@ -9,7 +9,7 @@ from typing import Any
 from litestar.types import ASGIApp
 
 from rollbook.api import access
-from rollbook.api.replies import Response, etag, in_slices, response_of
+from rollbook.api.replies import Response, etag, response_of, sent_in_slices
 from rollbook.api.requests import (
     Request,
     body_fields,
@@ -24,7 +24,7 @@ from rollbook.api.signatures import Signature
 from rollbook.errors import Refusal
 from rollbook.game.declarations import Declaration
 from rollbook.game.permissions import require_role
-from rollbook.sessions.pending import Outcome, PendingCommand
+from rollbook.sessions.pending import CommandResult, PendingCommand
 from rollbook.sessions.reading import ReadContext
 from rollbook.sessions.slots import RequestSlot
 from rollbook.store.pace import in_thread_if
@@ -32,7 +32,7 @@ from rollbook.validation import validated
 from rollbook_schemas.fields import Role
 from rollbook_schemas.views import OpenedSession
 
-Check = Callable[[Service, Any], Awaitable[None]]  # refuses a command by the server's setup, which no rule knows
+SetupCheck = Callable[[Service, Any], Awaitable[None]]  # refuses a command by the server's setup, which no rule knows
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class ReadHandler:
     def _reply(self, answer: object, headers: dict[str, str], slot: RequestSlot) -> ASGIApp:
         response = response_of(answer, self.status, headers)
         slot.require_room_for_reply(len(response.body))
-        return in_slices(response, slot)
+        return sent_in_slices(response, slot)
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ class CommandHandler:
 
     declaration: Declaration
     status: int
-    check: Check | None = None
+    check: SetupCheck | None = None
 
     async def handle(self, service: Service, request: Request) -> ASGIApp:
         session, caller = await access.member(service, request)
@@ -121,9 +121,9 @@ class CommandHandler:
                 raise
             outcome = await service.sessions.act(session, caller, pending, slot)
             response = await in_thread_if(outcome.action.is_large, partial(self._response, request, session, outcome))
-            return in_slices(response, slot)
+            return sent_in_slices(response, slot)
 
-    def _response(self, request: Request, session: str, outcome: Outcome) -> Response:
+    def _response(self, request: Request, session: str, outcome: CommandResult) -> Response:
         reply = outcome.reply(self.declaration)
         headers = {"etag": etag(reply.head)}
         if self.status == 201:

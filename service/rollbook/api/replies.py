@@ -53,7 +53,7 @@ def etag(head: Head) -> str:
     return f'"{head.hash}"'
 
 
-def in_slices(response: Response, slot: RequestSlot) -> ASGIApp:
+def sent_in_slices(response: Response, slot: RequestSlot) -> ASGIApp:
     """The response, sent as quickly as its reader takes it. It counts against the session until then, and is cut if
     the reader stalls.
 

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 from litestar.types import ASGIApp
 
 from rollbook.api import access
-from rollbook.api.handling import Check, CommandHandler, PlainHandler, ReadHandler
+from rollbook.api.handling import CommandHandler, PlainHandler, ReadHandler, SetupCheck
 from rollbook.api.replies import JSON
 from rollbook.api.requests import Request
 from rollbook.api.service import Service
@@ -58,7 +58,7 @@ class Routes(list[Route]):
     def __init__(self, tag: str, description: str) -> None:
         super().__init__()
         self.tag, self.description = tag, description
-        self.checks: dict[type, Check] = {}  # by command
+        self.checks: dict[type, SetupCheck] = {}  # by command
 
     def _add(self, handler: Handler, signature: Signature, **declared: Any) -> None:
         derived: dict[str, Any] = {"name": handler.__name__, "description": handler.__doc__, "tag": self.tag}

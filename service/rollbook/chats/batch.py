@@ -7,7 +7,7 @@ from rollbook.game.state import Member, State
 from rollbook.sessions.cache import CachedState
 from rollbook.sessions.callers import Actor
 from rollbook.sessions.draft import Draft
-from rollbook.sessions.pending import Outcome, PendingCommand
+from rollbook.sessions.pending import CommandResult, PendingCommand
 from rollbook.store.append import append_alone
 from rollbook.store.database import Sql
 from rollbook.store.pace import Pace
@@ -41,17 +41,17 @@ class Batch:
 
     async def add(
         self, declaration: Declaration, fields: dict[str, Any], actor: Actor | None = None, **named: str
-    ) -> Outcome:
+    ) -> CommandResult:
         """`named` is what a route's path would name. The GM acts, unless `actor` says otherwise."""
         await self._pace.yield_to_loop()
         pending = PendingCommand(declaration, validated(fields, declaration.command), fields | named, named)
         outcome = await self._draft.add(pending, actor or Actor(self.gm), self.gm.id)
-        assert isinstance(outcome, Outcome), "an external_id was not looked up first"
+        assert isinstance(outcome, CommandResult), "an external_id was not looked up first"
         if self._draft.bytes >= BYTES_PER_INSERT:
             await self.flush()
         return outcome
 
     async def flush(self) -> None:
-        if self._draft.events:
-            await append_alone(self._sql, self._draft.append())
+        if self._draft.event_count:
+            await append_alone(self._sql, self._draft.to_append())
             self._draft = Draft(self._sql, CachedState(self._draft.tip, self._draft.state))

@@ -31,6 +31,8 @@ class DiceByRole(DrawnDice):
         kept: Iterable[RoleDie] = (),
         kept_source: DiceSource = "server",
         part: str | None = None,
+        *,
+        is_for_ruling: bool = False,
     ) -> None:
         super().__init__("server")
         self.fresh, self._nonce, self._kept_source, self._part = fresh, nonce, kept_source, part
@@ -38,11 +40,15 @@ class DiceByRole(DrawnDice):
         self._has_kept_any = any(not die.spare for die in self._kept.values())
         self._used: list[RoleDie] = []
         self._counts: Counter[tuple[str, int]] = Counter()
-        self._is_forgiving = self._has_run_out = False
+        self._is_for_ruling = is_for_ruling
+        self._allows_unfitting_faces = self._has_run_out = False
 
-    def forgive_faces(self) -> None:
-        """From here on, typed faces that are missing or don't fit give way to spare dice, and none are too many."""
-        self._is_forgiving = self._nonce is not None
+    def allow_unfitting_faces(self) -> None:
+        """From here on, typed faces that are missing or don't fit give way to spare dice, and none are too many.
+
+        A ruling's faces must always fit, since a GM typed them, and no refusal can tell a GM a secret.
+        """
+        self._allows_unfitting_faces = self._nonce is not None and not self._is_for_ruling
 
     def of(self, role: str) -> "_InRole":
         return _InRole(self, role)
@@ -54,7 +60,12 @@ class DiceByRole(DrawnDice):
         self._counts[role, sides] += 1
         ordinal = self._counts[role, sides]
         kept = self._kept.pop((role, sides, ordinal), None)
-        face = self._fresh_face(role, sides) if kept is None else None if kept.spare else kept.face
+        if kept is None:
+            face = self._fresh_face(role, sides)
+        elif kept.spare:
+            face = None  # the nonce gives it again
+        else:
+            face = kept.face
         if face is None:
             assert self._nonce is not None
             self._used.append(RoleDie(role, sides, ordinal, spare_face(self._nonce, role, sides, ordinal), spare=True))
@@ -68,7 +79,7 @@ class DiceByRole(DrawnDice):
         try:
             return self.fresh.roll(sides)
         except Refusal:
-            if not self._is_forgiving:
+            if not self._allows_unfitting_faces:
                 raise
         self._has_run_out = True
         return None
@@ -77,17 +88,17 @@ class DiceByRole(DrawnDice):
     def used(self) -> list[RoleDie]:
         return self._used
 
-    def record(self) -> tuple[RoleDie, ...]:
+    def used_and_unused(self) -> tuple[RoleDie, ...]:
         """The dice that were used, and then the kept ones that were not."""
         return (*self._used, *(replace(die, unused=True) for die in self._kept.values() if not die.spare))
 
     def finish(self) -> Roll | None:
-        if self.fresh and not self._is_forgiving:
+        if self.fresh and not self._allows_unfitting_faces:
             self.fresh.finish()
         sources = {self._kept_source} if self._has_kept_any else set()
         if self.fresh and self.fresh.fallen:
             sources.add(self.fresh.source)
-        dice = tuple(Die(die.sides, die.face) for die in self.record() if not die.spare)
+        dice = tuple(Die(die.sides, die.face) for die in self.used_and_unused() if not die.spare)
         return Roll("table" if "table" in sources else "server", dice) if dice else None
 
 

@@ -44,7 +44,7 @@ class CommandContext(Generic[CommandT]):
     fields: dict[str, Any] = field(default_factory=dict)  # the command as it will be stored
     # For a command that makes several actions: the server's dice for the nth, given the command that it stores.
     dice_for: Callable[[int, object], DrawnDice] = _no_dice
-    unguessable: Callable[[], str] = lambda: "unknown"  # gives a random id, unless this is only a preview
+    random_id: Callable[[], str] = lambda: "unknown"  # gives a random id, unless this is only a preview
     nonce: bytes | None = None  # of its first event, unless this is only a preview
 
     @property

@@ -67,6 +67,6 @@ async def decide(
     declaration: Declaration, context: CommandContext[Command], history: History, arguments: Mapping[str, object]
 ) -> list[Decided]:
     await look_up_what_it_names(context, history)
-    rule, looks_back = declaration.decide, declaration.looks_back
-    result = await rule(context, history, **arguments) if looks_back else rule(context, **arguments)
+    rule, reads_history = declaration.decide, declaration.reads_history
+    result = await rule(context, history, **arguments) if reads_history else rule(context, **arguments)
     return [Decided(context.fields, result, context.dice.finish())] if isinstance(result[0], Line) else list(result)

@@ -57,7 +57,7 @@ class Declaration:
     system: str | None = None  # of a rulebook's own action: the only system that it is for
 
     @cached_property
-    def looks_back(self) -> bool:
+    def reads_history(self) -> bool:
         return iscoroutinefunction(self.decide)
 
     def may_give(self, events: Sequence[EventData]) -> bool:

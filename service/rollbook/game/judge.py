@@ -10,7 +10,16 @@ from rollbook.dice.drawn import AsTheyFell, DrawnDice
 from rollbook.errors import Refusal, Unstorable
 from rollbook.game.evolve import evolve
 from rollbook.game.new_characters import Creation, NewCharacter
-from rollbook.game.secrets import GMS, PUBLIC, about, about_line, audience_of, is_named, most_secret, narrowest
+from rollbook.game.secrets import (
+    GMS,
+    PUBLIC,
+    audience_for_characters,
+    audience_for_line,
+    audience_of,
+    is_named,
+    most_secret,
+    narrowest,
+)
 from rollbook.game.state import AnyCharacter, State
 from rollbook.game.vocabulary import vocabulary_of
 from rollbook.systems import Fact, NamesCharacter, Total
@@ -50,14 +59,16 @@ class Judgement:
         self._action, self._actor, self._audience, self._new_character = action, actor, audience, new_character
         self._acted_on, self._total, self._knows_everybody, self._today = PUBLIC, total, knows_everybody, today
         self._own_character: str | None = None  # the one in whose name the command is given
-        self._unmet: list[AnyCharacter] = []  # those who show nothing, among the ones that the rule asked for
+        self._unknown_to_players: list[
+            AnyCharacter
+        ] = []  # those who show nothing, among the ones that the rule asked for
         self._vocabulary = vocabulary_of(state.system)
 
     @property
     def depends_on(self) -> list[str]:
         """The audiences of what the rule went by: the characters that it asked for, and the rolls that it acted on."""
         involved = (each for line in self.lines for each in line.involves)
-        return [self._acted_on, about(self.state, *self.looked_at, *involved)]
+        return [self._acted_on, audience_for_characters(self.state, *self.looked_at, *involved)]
 
     @property
     def new_id(self) -> str:
@@ -90,7 +101,7 @@ class Judgement:
                 raise self._hidden(refusal) from None
         self.judge(self._vocabulary.command(fields | self.rerolled), dice)
 
-    def keeps(self, command: Command, recorded: Iterable[Line]) -> bool:
+    def reuse_recorded_lines(self, command: Command, recorded: Iterable[Line]) -> bool:
         """Takes an action's recorded lines as its result, if its `recheck` finds that the rule need not run again."""
         recheck = self._vocabulary.actions[tag_of(command)].recheck
         try:
@@ -106,9 +117,9 @@ class Judgement:
         """The refusal, with the audience of all that it may tell of."""
         audiences = [self._acted_on, refusal.audience if isinstance(refusal, HiddenRefusal) else PUBLIC]
         if self._own_character in self.looked_at:
-            audiences.append(about(self.state, self._own_character))
+            audiences.append(audience_for_characters(self.state, self._own_character))
         if self._today:
-            audiences.append(about(self._today, *self.looked_at))
+            audiences.append(audience_for_characters(self._today, *self.looked_at))
         return HiddenRefusal(refusal, narrowest(*audiences))
 
     def _accept(self, fact: Fact) -> None:
@@ -126,15 +137,15 @@ class Judgement:
     def _audience_by_subject(self, line: Line) -> str:
         if isinstance(line.data, CharacterCreated) and line.data.secret:
             return GMS
-        if self._unmet and self._names_unmet_character(line):
+        if self._unknown_to_players and self._names_unmet_character(line):
             return GMS
-        if self._today and about_line(self._today, line) == GMS:
+        if self._today and audience_for_line(self._today, line) == GMS:
             return GMS
-        return about_line(self.state, line)
+        return audience_for_line(self.state, line)
 
     def _names_unmet_character(self, line: Line) -> bool:
         is_first = not self.lines  # the command goes with the first line, and names them
-        return is_first or any(is_named(each, line.text, line.data) for each in self._unmet)
+        return is_first or any(is_named(each, line.text, line.data) for each in self._unknown_to_players)
 
     def _add(self, line: Line) -> None:
         self.lines.append(line)
@@ -170,7 +181,7 @@ class Judgement:
         if self.state.shows(character_id) == "nothing":
             if not self._knows_everybody:
                 raise self.state.no_character(character_id)
-            self._unmet.append(self.state.character(character_id))
+            self._unknown_to_players.append(self.state.character(character_id))
         character = self.state.character(character_id)
         if character.retired:  # everybody may know that, from the list of those in play
             refusal = Refusal(f"{character.name} is retired, and takes no part until the GM brings them back.")

@@ -71,7 +71,7 @@ def new_character(
         return NewCharacter(command.id, owner, name, shows)
 
     words = "-".join(re.findall("[a-z0-9]+", anyascii(name).lower()))[:56].rstrip("-")
-    stem = context.unguessable() if shows == "nothing" else words or "character"
+    stem = context.random_id() if shows == "nothing" else words or "character"
     ids = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
     return NewCharacter(next(id_ for id_ in ids if not is_taken(id_)), owner, name, shows)
 

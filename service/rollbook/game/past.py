@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from rollbook.errors import Code, Refusal
 from rollbook.game.context import CommandContext
+from rollbook.game.pausable import Pausable
 from rollbook.game.secrets import PUBLIC
 from rollbook.game.state import State
-from rollbook.game.steps import Steps
 from rollbook.game.vocabulary import vocabulary_of
 from rollbook_schemas.commands import Command
 from rollbook_schemas.events import Entry
@@ -67,7 +67,7 @@ class History(Protocol):
     def entries_back(self, expected: int) -> AsyncIterator[list[Entry]]:
         """The events from the newest back, a page at a time, for as long as they can all be kept in memory."""
 
-    async def in_slices(self, steps: Steps[T]) -> T:
+    async def run_paced(self, steps: Pausable[T]) -> T:
         """Does long work without holding up other sessions."""
 
 

@@ -61,10 +61,10 @@ def play(context: CommandContext[Command]) -> list[Line] | list[Decided]:
         # logged for the GMs, and answered as a blind roll is.
         words = f"tries an action that the rules refuse. {refusal.detail}"
         return [Decided(context.fields, [context.line(ActionRefused(refusal.detail), words, audience=GMS)], None)]
-    return [*judgement.lines, *_receipts(context, judgement)] if judgement.spent else judgement.lines
+    return [*judgement.lines, *_spending_lines(context, judgement)] if judgement.spent else judgement.lines
 
 
-def _receipts(context: CommandContext[Command], judgement: Judgement) -> Iterator[Line]:
+def _spending_lines(context: CommandContext[Command], judgement: Judgement) -> Iterator[Line]:
     """Tells what an open character paid for something hidden, which shows on their sheet anyway."""
     is_blind = context.audience == GMS and not context.actor.is_gm
     audience = context.actor.id if is_blind else context.audience

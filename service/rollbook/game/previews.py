@@ -20,12 +20,12 @@ from rollbook.game.judge import Judgement
 from rollbook.game.kept_rolls import rolls_in
 from rollbook.game.new_characters import Creation
 from rollbook.game.past import History
+from rollbook.game.pausable import Pausable
 from rollbook.game.play import declare_game_action, judgement_for, parse_game_action
 from rollbook.game.rewinds.dice import ExtremeFaces
 from rollbook.game.rewinds.timeline import RecordedStates, Timeline
 from rollbook.game.secrets import PUBLIC, Viewer
 from rollbook.game.state import State
-from rollbook.game.steps import Steps
 from rollbook.game.vocabulary import vocabulary_of
 from rollbook.systems import ActsOnRoll, HasOutcome, HasTotal, Offer
 from rollbook.systems.rulebook import HiddenRefusal, tag_of
@@ -57,7 +57,7 @@ def _try(context: CommandContext[Command], dice: DrawnDice) -> Judgement | Refus
     return tried(judgement, context.viewer, lambda: judgement.judge(context.command, dice))
 
 
-def odds(attempt: Callable[[Branch], Judgement | Refusal]) -> Steps[ActionPreview]:
+def odds(attempt: Callable[[Branch], Judgement | Refusal]) -> Pausable[ActionPreview]:
     """The chance of each outcome and total. It raises the rules' refusal if they refuse however the dice fall."""
     outcomes: dict[str, Fraction] = Counter()  # type: ignore[assignment]
     totals: dict[int, Fraction] = Counter()  # type: ignore[assignment]
@@ -94,7 +94,7 @@ async def preview(asking: CommandContext[Any], history: History) -> ActionPrevie
         dice = ExtremeFaces(highest=False) if faces is None else GivenFaces(faces)
         result = _try(context, dice)
         if faces is None and dice.fallen:
-            return await history.in_slices(odds(lambda branch: _try(context, branch)))
+            return await history.run_paced(odds(lambda branch: _try(context, branch)))
         if isinstance(result, Refusal):
             raise result
         return _what_it_would_do(context, result)
@@ -129,7 +129,7 @@ async def chance_of(before: State, first: Entry, viewer: Viewer, history: Histor
     try:
         if first.inserted:
             before = await _state_in_its_place(first.seq, history)
-        foreseen = await history.in_slices(odds(attempt))
+        foreseen = await history.run_paced(odds(attempt))
     except DependsOnSecret:
         return None
     except Refusal as refusal:  # today's rules may refuse what yesterday's allowed, or its place may be out of reach
@@ -143,15 +143,15 @@ async def _state_in_its_place(inserted: int, history: History) -> State:
     timeline = await Timeline.load(history, inserted)
     played = timeline.played[inserted]
     [(ruling, _), *_] = played.replaced
-    return await history.in_slices(RecordedStates(timeline, ruling + 1).state_at(played.place))
+    return await history.run_paced(RecordedStates(timeline, ruling + 1).state_at(played.place))
 
 
 async def offers(context: CommandContext[Any], history: History) -> list[OfferView]:
     """For the character whose id is the context's command."""
-    return await history.in_slices(_offers(context, context.command))
+    return await history.run_paced(_offers(context, context.command))
 
 
-def _offers(context: CommandContext[Command], character_id: str) -> Steps[list[OfferView]]:
+def _offers(context: CommandContext[Command], character_id: str) -> Pausable[list[OfferView]]:
     viewer, rulebook = context.viewer, context.state.rulebook
     viewer.find(context.state, character_id)
     seen = viewer.seen_state()  # so that not even a label can tell a secret

@@ -11,7 +11,9 @@ from rollbook_schemas.play import Health
 from rollbook_schemas.rewinds import Line
 
 
-def record(start: State, action: int, actor: str, lines: Iterable[Line]) -> Iterator[tuple[Line, Health | None, State]]:
+def apply_lines(
+    start: State, action: int, actor: str, lines: Iterable[Line]
+) -> Iterator[tuple[Line, Health | None, State]]:
     """Each event to store, with the health that it sets and the state that it leaves."""
     state = start
     untold_health: dict[str, Health] = {}
@@ -25,7 +27,9 @@ def record(start: State, action: int, actor: str, lines: Iterable[Line]) -> Iter
             if line.audience == (GMS if is_secret else PUBLIC):
                 untold_health.pop(line.character, None)
             else:
-                untold_health[line.character], health = health, None if is_secret else health
+                untold_health[line.character] = health
+                if is_secret:
+                    health = None
         if type(line.data) is HealthChanged:
             explained.add(line.character)
         elif line.audience != PUBLIC:

@@ -61,12 +61,12 @@ def most_secret(*shows: Shows | None) -> Shows | None:
     return max(shows, key=_MOST_SECRET_LAST.index)
 
 
-def about(state: State, *character_ids: str | None) -> str:
+def audience_for_characters(state: State, *character_ids: str | None) -> str:
     """The audience of anything that tells of these characters."""
     return GMS if any(map(state.is_secret, character_ids)) else PUBLIC
 
 
-def about_line(state: State, line: Line, shown: Container[str] = ()) -> str:
+def audience_for_line(state: State, line: Line, shown: Container[str] = ()) -> str:
     """The audience that a line's characters leave it, if those who are `shown` count as open."""
     for character in (line.character, *line.involves):
         if (shows := state.shows(character)) and character not in shown:

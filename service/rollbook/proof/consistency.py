@@ -52,7 +52,9 @@ class Consistency:
         self._unruled: list[int] = []  # inserted actions that wait for their rewind
         self._places: list[int] = []  # and the actions that those are inserted beside
         self._commands = {tag_of(each.command): each for each in core_commands()}
-        self._operators_commands = {tag for tag, each in self._commands.items() if not (each.action or each.looks_back)}
+        self._operators_commands = {
+            tag for tag, each in self._commands.items() if not (each.action or each.reads_history)
+        }
 
     def check_event(self, entry: Entry, body: bytes, before: State, after: State) -> None:
         _require(isinstance(entry.data, events.SessionCreated) == (entry.seq == 1), "only event 1 creates the session")

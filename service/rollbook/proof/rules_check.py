@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from rollbook.dice.drawn import AsTheyFell, DrawnDice
 from rollbook.errors import MALFORMED, Refusal
+from rollbook.game.pausable import Pausable, at_once
 from rollbook.game.rewinds.dice import KeptThenFresh, dice_by_action
 from rollbook.game.rewinds.edits import Edit, same_data
 from rollbook.game.rewinds.replay import Replay, Verdict
 from rollbook.game.rewinds.revisions import text_of
 from rollbook.game.rewinds.timeline import Played, Timeline, VersionOf, dice_by_role, first_version
 from rollbook.game.state import State
-from rollbook.game.steps import Steps, at_once
 from rollbook.proof.replay import actions
 from rollbook.proof.sealed import SealedAction
 from rollbook.proof.verifier import Verifier
@@ -112,7 +112,7 @@ class _Audit(Replay):
     ) -> Verdict:
         return super().judge(state, played, Edit(edit.version, edit.why, new_command=True), version_of)
 
-    def only_the_rules_changed(self, played: Played, edit: Edit, verdict: Verdict) -> Steps[bool]:
+    def only_the_rules_changed(self, played: Played, edit: Edit, verdict: Verdict) -> Pausable[bool]:
         yield
         return not isinstance(verdict, Refusal) and self._records.agree(
             played.action, edit.version.events, verdict.lines

@@ -2,6 +2,7 @@
 
 import secrets
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import partial
 
 from rollbook.dice.drawn import GivenFaces
@@ -10,7 +11,7 @@ from rollbook.game.context import CommandContext, Decided
 from rollbook.game.deciding import decide, given_faces, require_permitted, require_storage
 from rollbook.game.declarations import Declaration
 from rollbook.game.external_ids import action_named, require_repeat
-from rollbook.game.recording import record
+from rollbook.game.recording import apply_lines
 from rollbook.game.secrets import GMS, PUBLIC
 from rollbook.game.sheet_sizes import weigh_sheets
 from rollbook.game.state import State
@@ -21,7 +22,7 @@ from rollbook.sessions.cache import CachedState
 from rollbook.sessions.callers import Actor
 from rollbook.sessions.clock import past_moment, timestamp
 from rollbook.sessions.issuing import ISSUERS
-from rollbook.sessions.pending import Outcome, PendingCommand, Repeat
+from rollbook.sessions.pending import CommandResult, PendingCommand, Repeat
 from rollbook.store.append import Append
 from rollbook.store.changes import Changes
 from rollbook.store.credentials import KeyUse
@@ -60,10 +61,10 @@ class Draft:
         self.bytes = 0  # of its events and the sheets that they change, and so roughly of its replies
 
     @property
-    def events(self) -> int:
+    def event_count(self) -> int:
         return self.tip.seq - self._decided_on.seq
 
-    async def add(self, pending: PendingCommand, actor: Actor, caller: str) -> Outcome | Repeat:
+    async def add(self, pending: PendingCommand, actor: Actor, caller: str) -> CommandResult | Repeat:
         """Decides the command after those before it. If it raises, the draft holds no part of it."""
         answer = None
         try:
@@ -72,21 +73,21 @@ class Draft:
         finally:
             # A refusal may be the retry of something that went through, so its key is checked too.
             if key := pending.key:
-                action = answer.action.number if isinstance(answer, Outcome) else None
+                action = answer.action.number if isinstance(answer, CommandResult) else None
                 self._keys.append(KeyUse(caller, key.key, key.fingerprint, action))
 
-    def append(self) -> Append:
+    def to_append(self) -> Append:
         return Append(self.state.id, self._decided_on, self.tip, self._changes.take(), self._keys)
 
-    async def _add(self, pending: PendingCommand, actor: Actor) -> Outcome | Repeat:
-        """A command's five steps: admit it, decide it, seal its events, read them back, and keep them."""
+    async def _add(self, pending: PendingCommand, actor: Actor) -> CommandResult | Repeat:
+        """A command's five steps: admit it, decide it, seal its events, read them back, and collect their rows."""
         declaration, command, fields = pending.declaration, pending.command, pending.stored_command()
         faces = given_faces(declaration, command)
         nonces = defaultdict(new_nonce, {0: self.tip.nonce})  # for the first event of each action that it makes
         dice = NonceDice(self.tip.nonce, fields) if faces is None else GivenFaces(faces)
         context = CommandContext(self.state, actor.member, self.tip.seq + 1, command, dice, timestamp, actor.via)
         context.fields, context.dice_for = fields, lambda nth, stored: NonceDice(nonces[nth], stored)
-        context.unguessable, context.nonce = _random_id, self.tip.nonce
+        context.random_id, context.nonce = _random_id, self.tip.nonce
 
         if repeat := await self._admit(pending, context):
             return repeat
@@ -96,17 +97,17 @@ class Draft:
             action, end = await _seal(end, each, actor, nonces[nth])
             actions.append(action)
         action = together(actions)
-        await in_thread_if(action.is_large, partial(self._keep, actions, declaration))
+        await in_thread_if(action.is_large, partial(self._check_and_collect_rows, actions, declaration))
         self.tip, self.state = end.tip, end.state
         secret = ISSUERS[declaration.issues].issue(action, pending, self._changes) if declaration.issues else ""
-        return Outcome(action, actor.member, action.after, secret)
+        return CommandResult(action, actor.member, action.after, secret)
 
-    def _keep(self, actions: list[SealedAction], declaration: Declaration) -> None:
+    def _check_and_collect_rows(self, actions: list[SealedAction], declaration: Declaration) -> None:
         size = 0
         for action in actions:
             require_readable_action(action, declaration)
             size += action.bytes + weigh_sheets(action.before, action.after)
-        self._changes.store(*actions)
+        self._changes.add_actions(*actions)
         self.bytes += size
 
     async def _admit(self, pending: PendingCommand, context: CommandContext[Command]) -> Repeat | None:
@@ -134,9 +135,12 @@ async def _seal(
     tip, number, now, member = start.tip, start.tip.seq + 1, timestamp(), actor.member.id
     happened_at = _happened_at(decided, now)
     entries, links, pace = [], [], Pace()
-    recorded = record(start.state, number, member, decided.lines)
-    if decided.inserted:
+    recorded: Iterator[tuple[Line, Health | None, State]]
+    if decided.inserted:  # it changes no state by itself; its rewind's events do
         recorded = ((line, None, start.state) for line in decided.lines)
+    else:
+        recorded = apply_lines(start.state, number, member, decided.lines)
+    # It reads one line ahead, since the last event commits to `last_nonce`.
     upcoming: tuple[Line, Health | None, State] | None = next(recorded)
     while upcoming:
         (line, health, state), upcoming = upcoming, next(recorded, None)

@@ -10,7 +10,7 @@ from rollbook.game.commands.webhooks import webhook_id
 from rollbook.game.state import State, new_id
 from rollbook.proof.sealed import SealedAction
 from rollbook.sessions import tokens
-from rollbook.sessions.pending import Outcome, PendingCommand
+from rollbook.sessions.pending import CommandResult, PendingCommand
 from rollbook.store.changes import Changes
 from rollbook.store.credentials import TOKENS, Grant, add_grant
 from rollbook.store.database import Sql
@@ -23,10 +23,10 @@ class Issuer(Protocol):
     def issue(self, action: SealedAction, pending: PendingCommand, changes: Changes) -> str:
         """Makes the secret, and adds its row to those that commit with the action."""
 
-    async def issue_again(self, sql: Sql, pending: PendingCommand, first: Outcome) -> str:
+    async def issue_again(self, sql: Sql, pending: PendingCommand, first: CommandResult) -> str:
         """Answers a retry with a secret that works as the first one does."""
 
-    async def require_repeat(self, sql: Sql, pending: PendingCommand, first: Outcome) -> None:
+    async def require_repeat(self, sql: Sql, pending: PendingCommand, first: CommandResult) -> None:
         """Refuses a command with the `external_id` of `first`, if it differs in what is kept beside the log."""
 
 
@@ -45,13 +45,13 @@ class _Tokens:
         changes.add(TOKENS, grant)
         return token
 
-    async def issue_again(self, sql: Sql, pending: PendingCommand, first: Outcome) -> str:
+    async def issue_again(self, sql: Sql, pending: PendingCommand, first: CommandResult) -> str:
         token, grant = self.new(first.action)
         self.require_unrevoked(first.today, grant)
         await add_grant(sql, first.today.id, grant)
         return token
 
-    async def require_repeat(self, sql: Sql, pending: PendingCommand, first: Outcome) -> None:
+    async def require_repeat(self, sql: Sql, pending: PendingCommand, first: CommandResult) -> None:
         """The log holds all of such a command."""
 
 
@@ -77,7 +77,7 @@ class _WebhookSecrets:
         changes.add(WEBHOOKS, row)
         return secret
 
-    async def issue_again(self, sql: Sql, pending: PendingCommand, first: Outcome) -> str:
+    async def issue_again(self, sql: Sql, pending: PendingCommand, first: CommandResult) -> str:
         assert pending.cipher
         today, id_ = first.today, webhook_id(first.today, first.action.number)
         if id_ not in today.webhooks or not (secret := await find_secret(sql, today.id, id_)):
@@ -87,7 +87,7 @@ class _WebhookSecrets:
         except Undecryptable:
             raise Refusal(f"This request went through. {UNDECRYPTABLE}", Code.token_revoked) from None
 
-    async def require_repeat(self, sql: Sql, pending: PendingCommand, first: Outcome) -> None:
+    async def require_repeat(self, sql: Sql, pending: PendingCommand, first: CommandResult) -> None:
         command, cipher, id_ = pending.command, pending.cipher, webhook_id(first.today, first.action.number)
         assert isinstance(command, AddWebhook) and cipher
         if id_ not in first.today.webhooks or not (row := (await progress(sql, first.today.id)).get(id_)):

@@ -23,7 +23,7 @@ from rollbook.sessions.callers import Actor, Invited
 from rollbook.sessions.clock import timestamp
 from rollbook.sessions.draft import Draft, new_nonce
 from rollbook.sessions.host_keys import Opener
-from rollbook.sessions.pending import IdempotencyKey, Outcome, PendingCommand
+from rollbook.sessions.pending import CommandResult, IdempotencyKey, PendingCommand
 from rollbook.sessions.registry import SessionRegistry
 from rollbook.store import heads
 from rollbook.store.append import append_alone
@@ -60,7 +60,7 @@ async def create(
     """Opens a session. `fill` may add actions to it in the same transaction."""
     pending = PendingCommand(create_session, command, fields, key=key)
 
-    async def work(sql: Sql) -> Outcome:
+    async def work(sql: Sql) -> CommandResult:
         state = State(str(uuid.uuid4()), rulebook_named(command.system).id, table_dice=command.table_dice)
         start = CachedState(Tip(0, genesis(state.id), new_nonce()), state)
         await heads.create(sql, state.id, state.system, start.tip)
@@ -84,7 +84,7 @@ async def take_over(
     """Imports an archive, and makes its new GM."""
     pending = PendingCommand(import_session, ImportSession(), {}, key=key)
 
-    async def work(sql: Sql) -> Outcome:
+    async def work(sql: Sql) -> CommandResult:
         verifier = Verifier(archive, statuses=False, is_upload=is_upload)
         start = await _store_archive(sql, verifier, is_limited=opener.host_key_hash is not None)
         pending.arguments = {"former_key": verifier.checkpoint.key}
@@ -125,8 +125,8 @@ async def _invitation(registry: SessionRegistry, typed: str) -> tuple[str, Grant
 
 
 async def _once(
-    registry: SessionRegistry, opener: Opener, pending: PendingCommand, work: Callable[[Sql], Awaitable[Outcome]]
-) -> Outcome:
+    registry: SessionRegistry, opener: Opener, pending: PendingCommand, work: Callable[[Sql], Awaitable[CommandResult]]
+) -> CommandResult:
     """Stores a new session whole or not at all, unless the key shows that it was stored before."""
     async with registry.database.transaction() as sql:
         receipt = None
@@ -139,7 +139,7 @@ async def _once(
     return await registry.retried(pending, receipt)
 
 
-async def _within_host_key(sql: Sql, opener: Opener, work: Callable[[Sql], Awaitable[Outcome]]) -> Outcome:
+async def _within_host_key(sql: Sql, opener: Opener, work: Callable[[Sql], Awaitable[CommandResult]]) -> CommandResult:
     if not opener.host_key_hash:
         return await work(sql)
     await host_keys.require_room(sql, opener.host_key_hash)  # now too, so that no long import is made in vain
@@ -148,11 +148,11 @@ async def _within_host_key(sql: Sql, opener: Opener, work: Callable[[Sql], Await
     return opened
 
 
-async def _with_new_gm(sql: Sql, start: CachedState, pending: PendingCommand, name: str, caller: str) -> Outcome:
+async def _with_new_gm(sql: Sql, start: CachedState, pending: PendingCommand, name: str, caller: str) -> CommandResult:
     draft = Draft(sql, start)
     outcome = await draft.add(pending, Actor(new_member(start.state.id, start.tip.seq + 1, name, "gm")), caller)
-    assert isinstance(outcome, Outcome)
-    await append_alone(sql, draft.append())
+    assert isinstance(outcome, CommandResult)
+    await append_alone(sql, draft.to_append())
     return outcome
 
 
@@ -175,7 +175,7 @@ async def _store_archive(sql: Sql, verifier: Verifier, *, is_limited: bool) -> C
                     detail = "This archive is beyond a session's storage limit. The server's operator can import it."
                     raise Refusal(detail, Code.limit_reached)
                 if is_new:  # otherwise read on, so that damage is reported before the id that is taken
-                    await in_thread_if(action.is_large, partial(changes.store, action))
+                    await in_thread_if(action.is_large, partial(changes.add_actions, action))
                     unstored += action.bytes
                 if unstored >= BYTES_PER_INSERT:
                     await store(changes.take())

@@ -64,7 +64,7 @@ class Repeat(Struct, frozen=True):
     action: int
 
 
-class Outcome(Struct, frozen=True):
+class CommandResult(Struct, frozen=True):
     """A committed action, for the caller who asked for it."""
 
     action: SealedAction

@@ -17,7 +17,7 @@ from rollbook.sessions.clock import timestamp
 from rollbook.sessions.followers import Followers
 from rollbook.sessions.issuing import ISSUERS
 from rollbook.sessions.loaded import LoadedSession, LoadedSessions
-from rollbook.sessions.pending import Outcome, PendingCommand, Repeat
+from rollbook.sessions.pending import CommandResult, PendingCommand, Repeat
 from rollbook.sessions.quota import Gate
 from rollbook.sessions.reading import ReadContext
 from rollbook.sessions.restores import log_restore
@@ -93,10 +93,10 @@ class SessionRegistry:
 
     async def act(
         self, session_id: str, caller: Caller, pending: PendingCommand, slot: RequestSlot | None = None
-    ) -> Outcome:
+    ) -> CommandResult:
         """Has the session's writer commit the command. A retry gets the first answer again."""
         match answer := await self._session(session_id).writer.submit(pending, caller, slot):
-            case Outcome():
+            case CommandResult():
                 return answer
             case Receipt():
                 return await self.retried(pending, answer, caller, slot)
@@ -108,7 +108,7 @@ class SessionRegistry:
 
     async def retried(
         self, pending: PendingCommand, receipt: Receipt, caller: Caller | None = None, slot: RequestSlot | None = None
-    ) -> Outcome:
+    ) -> CommandResult:
         """The first answer again, with a working secret if it had one."""
         assert pending.key
         pending.key.require_same(receipt)
@@ -117,14 +117,16 @@ class SessionRegistry:
             return outcome
         return replace(outcome, secret=await ISSUERS[kind].issue_again(self.database, pending, outcome))
 
-    async def _again(self, session_id: str, number: int, caller: Caller | None, slot: RequestSlot | None) -> Outcome:
+    async def _again(
+        self, session_id: str, number: int, caller: Caller | None, slot: RequestSlot | None
+    ) -> CommandResult:
         """An earlier action's answer, made from the log for the caller as they are today."""
         cached = await self.refreshed(session_id)
         today, log = cached.state, cached.log(slot or self.database)
         require_installed(today.system)
         action = await log.answered_by(number)
         member = caller.actor(today).member if isinstance(caller, Bearer) else actors(today)[action.entries[0].actor]
-        return Outcome(action, member, today)
+        return CommandResult(action, member, today)
 
     async def summaries(self, after: str | None, limit: int, idle_seconds: int | None = None) -> list[SessionSummary]:
         """A page of all the sessions in the database, or of those that have been idle for so long, by id."""

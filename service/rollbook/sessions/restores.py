@@ -20,5 +20,5 @@ async def log_restore(transaction: Sql, restored: CachedState) -> CachedState:
     draft = Draft(transaction, restored)
     await draft.add(PendingCommand(note_restore, NoteRestore(), {}), Actor(OPERATOR), Operator.name)
     await restores.mark_logged(transaction, restored.state.id)
-    await append_alone(transaction, draft.append())
+    await append_alone(transaction, draft.to_append())
     return CachedState(draft.tip, draft.state)

@@ -10,7 +10,7 @@ from rollbook.game.state import State
 from rollbook.sessions.cache import CachedState, SessionCache
 from rollbook.sessions.callers import Caller
 from rollbook.sessions.draft import Draft
-from rollbook.sessions.pending import Outcome, PendingCommand, Repeat
+from rollbook.sessions.pending import CommandResult, PendingCommand, Repeat
 from rollbook.sessions.slots import RequestSlot
 from rollbook.store.append import Append, append_alone
 from rollbook.store.batches import Batches
@@ -22,7 +22,7 @@ COMMANDS_PER_BATCH = 128
 BATCH_BYTES = 512 * 1024  # the action that passes this is a batch's last
 MOST_SHARED_EVENTS = 1000
 
-Answer = Outcome | Receipt | Repeat  # the last two say that the command was done before
+Answer = CommandResult | Receipt | Repeat  # the last two say that the command was done before
 _Key = tuple[str, bytes]
 
 
@@ -41,13 +41,13 @@ class _Waiting:
         return (self.caller.name, self.pending.key.key) if self.pending.key else None
 
     @property
-    def names(self) -> set[_Key | str | None]:
+    def retry_ids(self) -> set[_Key | str | None]:
         """What another command would have in common with it if it were the same one again."""
         return {self.key, self.pending.command.external_id} - {None}
 
     @property
-    def looks_back(self) -> bool:
-        return self.pending.declaration.looks_back
+    def reads_history(self) -> bool:
+        return self.pending.declaration.reads_history
 
     def publish(self, result: Answer | Exception | None) -> None:
         assert result is not None
@@ -100,17 +100,17 @@ class SessionWriter:
         It ends before one that must see the others stored: one that reads the log, or a retry of one of them.
         """
         batch = [self._waiting.popleft()]
-        names = batch[0].names if self._waiting else set()
-        while self._waiting and len(batch) < COMMANDS_PER_BATCH and not batch[0].looks_back:
+        retry_ids = batch[0].retry_ids if self._waiting else set()
+        while self._waiting and len(batch) < COMMANDS_PER_BATCH and not batch[0].reads_history:
             upcoming = self._waiting[0]
-            if upcoming.looks_back or upcoming.names & names:
+            if upcoming.reads_history or upcoming.retry_ids & retry_ids:
                 break
-            names |= upcoming.names
+            retry_ids |= upcoming.retry_ids
             batch.append(self._waiting.popleft())
         return batch
 
     async def _commit(self, batch: list[_Waiting]) -> Draft:
-        if batch[0].looks_back:  # it may take too long ever to win a race
+        if batch[0].reads_history:  # it may take too long ever to win a race
             return await self._commit_locked(batch)
         return await self._try_on_cache(batch) or await self._try_refreshed(batch) or await self._commit_locked(batch)
 
@@ -130,12 +130,12 @@ class SessionWriter:
         async with self._database.transaction() as sql:
             cached = await self.cache.locked(sql)
             draft = await self._decide(sql, cached, batch, await self._receipts(sql, batch))
-            if draft.events:
-                await append_alone(sql, draft.append())
+            if draft.event_count:
+                await append_alone(sql, draft.to_append())
         return draft
 
     async def _try_shared(self, draft: Draft) -> Draft | None:
-        holds = draft.events <= MOST_SHARED_EVENTS and await self._commits.ask(draft.append())
+        holds = draft.event_count <= MOST_SHARED_EVENTS and await self._commits.ask(draft.to_append())
         return draft if holds else None
 
     async def _receipts(self, sql: Sql, batch: list[_Waiting]) -> Mapping[_Key, Receipt]:

@@ -41,7 +41,7 @@ class Changes:
     def add(self, table: Relation, row: Row) -> None:
         self._added[table].append((self._session_id, *row))
 
-    def store(self, *actions: SealedAction) -> None:
+    def add_actions(self, *actions: SealedAction) -> None:
         """Adds the actions' events, and their projected rows."""
         self.project(*actions)
         events, session_id = self._added[EVENTS], self._session_id

@@ -14,9 +14,9 @@ from rollbook import limits
 from rollbook.errors import Code, Refusal
 from rollbook.game.evolve import fold
 from rollbook.game.past import PastAction, not_found
+from rollbook.game.pausable import Pausable
 from rollbook.game.secrets import PUBLIC
 from rollbook.game.state import State
-from rollbook.game.steps import Steps
 from rollbook.game.vocabulary import Vocabulary, vocabulary_of
 from rollbook.proof.chain import ChainLink
 from rollbook.proof.sealed import SealedAction
@@ -355,5 +355,5 @@ class Log(Struct, frozen=True):
         rows = await self.sql.fetch("SELECT hash FROM events WHERE session_id = $1 AND seq = $2", self.session_id, seq)
         return rows[0][0] if rows else None
 
-    async def in_slices(self, steps: Steps[T]) -> T:
+    async def run_paced(self, steps: Pausable[T]) -> T:
         return await paced(steps)

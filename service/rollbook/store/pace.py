@@ -5,7 +5,7 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import TypeVar
 
-from rollbook.game.steps import Steps
+from rollbook.game.pausable import Pausable
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ async def in_thread_if(is_long: bool, work: Callable[[], T]) -> T:
     return await asyncio.to_thread(work) if is_long else work()
 
 
-async def paced(steps: Steps[T]) -> T:
+async def paced(steps: Pausable[T]) -> T:
     pace = Pace()
     try:
         while True:

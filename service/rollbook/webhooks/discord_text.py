@@ -67,7 +67,8 @@ class ActionText:
         self._lines.append((f"`{row.seq}` {hidden}", entry.text))
 
     def content(self) -> str:
-        heading, ending = self._heading(), [f"… and {self._left_out} more"] * bool(self._left_out)
+        heading = self._heading()
+        ending = [f"… and {self._left_out} more"] if self._left_out else []
         room = limits.DISCORD_MESSAGE_CHARACTERS - _length(
             "\n".join([heading, *(own for own, _ in self._lines), *ending])
         )

@@ -16,7 +16,7 @@ from rollbook.game.declarations import declare, effect
 from rollbook.game.kept_rolls import with_rolls
 from rollbook.game.past import History, PastAction
 from rollbook.game.rewinds.timeline import first_version
-from rollbook.game.secrets import PUBLIC, about, told_of
+from rollbook.game.secrets import PUBLIC, audience_for_characters, told_of
 from rollbook.game.state import State
 from rollbook.systems import ActsOnRoll, Origin
 from rollbook_schemas.commands import Reveal
@@ -77,7 +77,7 @@ async def _opening(state: State, history: History, seq: int, opened: set[int]) -
     shown = set(filter(state.is_secret, told))
 
     def may_show(*characters: str) -> bool:
-        return about(state, *set(characters) - shown) == PUBLIC
+        return audience_for_characters(state, *set(characters) - shown) == PUBLIC
 
     seqs = {
         entry.seq

@@ -28,11 +28,11 @@ def _with_changes(reply: ActionReply, committed: Committed) -> RewindReply:
 
 @declare("POST /rewinds", Ruled, *_FOLLOWING, tag="Rewinds", reply=_with_changes)
 async def rewind(context: CommandContext[Rewind], history: History) -> list[Decided]:
-    return await history.in_slices((await Ruling.load(context, history)).actions())
+    return await history.run_paced((await Ruling.load(context, history)).actions())
 
 
 async def preview(context: CommandContext[Rewind], history: History) -> Preview:
-    return await history.in_slices((await Ruling.load(context, history)).preview())
+    return await history.run_paced((await Ruling.load(context, history)).preview())
 
 
 @effect

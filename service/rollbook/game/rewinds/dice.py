@@ -27,7 +27,7 @@ def dice_for_move(played: Played, edit: Edit, fresh: DrawnDice | None) -> DiceBy
     if edit.new_dice and not edit.new_command:
         kept = tuple(die for die in kept if part and not is_in_part(die.role, part))
     source = edit.version.roll.source if edit.version.roll else "server"
-    return DiceByRole(fresh, played.nonce, kept, source, part)
+    return DiceByRole(fresh, played.nonce, kept, source, part, is_for_ruling=True)
 
 
 class ExtremeFaces(DrawnDice):
@@ -43,7 +43,7 @@ class ExtremeFaces(DrawnDice):
         return sides if self._highest else 1
 
 
-class PartOf(DrawnDice):
+class DiceFromStream(DrawnDice):
     """One edit's part of the dice that its rewind draws."""
 
     def __init__(self, whole: DrawnDice) -> None:

@@ -14,7 +14,7 @@ from rollbook_schemas.rewinds import Line, Version
 
 @dataclass(frozen=True, slots=True)
 class NewDice:
-    """The wish for other dice than those that fell."""
+    """A request for new dice for one action."""
 
     faces: Sequence[int] | None  # as typed in; with None the server draws them
     keep: Roll | None = None  # dice that still serve wherever they fit
@@ -63,7 +63,7 @@ def require_few_enough(actions: int, their_bytes: int = 0) -> None:
         raise Refusal(detail, Code.limit_reached)
 
 
-def struck(version: Version) -> Version:
+def voided(version: Version) -> Version:
     return Version("void", (), version.command, version.roll)
 
 

@@ -13,7 +13,7 @@ from rollbook.game.new_characters import Creation, new_character
 from rollbook.game.past import History, PastAction, require_game_action
 from rollbook.game.permissions import require_table_dice
 from rollbook.game.play import parse_game_action
-from rollbook.game.rewinds.edits import Edit, Edits, NewDice, require_few_enough, same_version, struck
+from rollbook.game.rewinds.edits import Edit, Edits, NewDice, require_few_enough, same_version, voided
 from rollbook.game.rewinds.timeline import Played, Timeline, dice_by_role, named_in
 from rollbook.game.vocabulary import vocabulary_of
 from rollbook.validation import validated
@@ -61,7 +61,7 @@ class Mode(ABC):
     @abstractmethod
     def edits(self, timeline: Timeline) -> Edits: ...
 
-    def parts(self) -> list["Mode"]:
+    def edit_modes(self) -> list["Mode"]:
         return [self]
 
     def asked_for(self) -> set[int]:
@@ -79,22 +79,22 @@ class Mode(ABC):
         return f"{self.verb} {last}"
 
     def _new_dice(self, fields: dict[str, Any], keep: Version | None = None) -> NewDice | None:
-        """For a new command, which may hold dice of its own."""
+        """The new dice that this command asks for, or None if the action's own dice serve."""
         vocabulary = vocabulary_of(self.context.state.system)
-        wish = NewDice(self.asked.faces, keep.roll if keep else None)
-        if keep and not wish.faces and vocabulary.actions[fields["type"]].has_spare_dice:
-            return None  # drawing would give a die another face than its spare one
+        new_dice = NewDice(self.asked.faces, keep.roll if keep else None)
+        if keep and not new_dice.faces and vocabulary.actions[fields["type"]].has_spare_dice:
+            return None  # a move takes missing dice from its spare ones, which a draw must not replace
         if faces_of := vocabulary.actions[fields["type"]].faces_of:
             if self.asked.faces:
                 raise Refusal(
                     "This command holds its own dice, so it takes no `faces`.", Code.invalid_request, field="faces"
                 )
-            wish = NewDice(faces_of(vocabulary.command(fields)))
-            if keep and faces_of(vocabulary.command(keep.command)) == wish.faces:
+            new_dice = NewDice(faces_of(vocabulary.command(fields)))
+            if keep and faces_of(vocabulary.command(keep.command)) == new_dice.faces:
                 return None
-        if wish.faces or faces_of:
+        if new_dice.faces or faces_of:
             require_table_dice(self.context.state, self.context.actor)
-        return wish
+        return new_dice
 
 
 def _no_random_id() -> str:
@@ -104,10 +104,12 @@ def _no_random_id() -> str:
 
 def _strike(actions: list[Played], why: str) -> Edits:
     require_few_enough(len(actions))
-    return {played: Edit(struck(played.current), why) for played in actions}
+    return {played: Edit(voided(played.current), why) for played in actions}
 
 
 class Void(Mode):
+    """Voids its target, and the actions in `also`."""
+
     verb = "voids action"
     fields = ("also",)
 
@@ -116,15 +118,19 @@ class Void(Mode):
 
 
 class Back(Mode):
+    """Voids its target and every later game action."""
+
     verb = "goes back to before action"
 
     def edits(self, timeline: Timeline) -> Edits:
-        later = timeline.steps[timeline.played[self.target.number].place :]
+        later = timeline.items[timeline.played[self.target.number].place :]
         why = f"The GM went back to before action {self.target.number}."
-        return _strike([step for step in later if isinstance(step, Played) and step.current.events], why)
+        return _strike([item for item in later if isinstance(item, Played) and item.current.events], why)
 
 
 class Reroll(Mode):
+    """Keeps an action's command, and gives it new dice."""
+
     verb = "rerolls action"
     fields = ("faces", "part")
 
@@ -144,8 +150,8 @@ class Reroll(Mode):
             raise Refusal(f"Those are the faces that action {played.action} has already.", Code.nothing_to_change)
         if self.asked.faces:
             require_table_dice(self.context.state, self.context.actor)
-        wish = NewDice(self.asked.faces, part=part)
-        return {played: Edit(played.current, "The GM had it rolled again.", new_dice=wish)}
+        new_dice = NewDice(self.asked.faces, part=part)
+        return {played: Edit(played.current, "The GM had it rolled again.", new_dice=new_dice)}
 
     def words(self) -> str:
         return (
@@ -159,6 +165,8 @@ class Reroll(Mode):
 
 
 class Amend(Mode):
+    """Changes fields of an action's command, and keeps its dice."""
+
     verb = "amends action"
     fields = ("changes", "new_dice", "faces")
 
@@ -173,11 +181,11 @@ class Amend(Mode):
         played, changes = timeline.played[self.target.number], self.asked.changes or {}
         vocabulary = vocabulary_of(timeline.start.system)
         old = vocabulary.command(played.current.command)
-        # These are no matter for the rules: reveals and character edits change what can be changed of them.
+        # The rules don't judge these fields. A reveal or a character edit changes them.
         base = CreateCharacter if isinstance(old, Creation) else Command
-        if fixed := sorted(changes.keys() & {"type", "happened_at", *base.__struct_fields__} - {"name"}):
-            detail = f"An amendment changes what the rules judge, and `{fixed[0]}` is not part of that."
-            raise Refusal(detail, Code.invalid_request, field=f"changes.{fixed[0]}")
+        if unamendable := sorted(changes.keys() & {"type", "happened_at", *base.__struct_fields__} - {"name"}):
+            detail = f"An amendment changes what the rules judge, and `{unamendable[0]}` is not part of that."
+            raise Refusal(detail, Code.invalid_request, field=f"changes.{unamendable[0]}")
 
         if complete := vocabulary.actions[played.current.command["type"]].complete_changes:
             changes = complete(played.current.command, changes)
@@ -197,6 +205,8 @@ class Amend(Mode):
 
 
 class Restore(Mode):
+    """Undoes an earlier rewind, for each action that is still as that left it."""
+
     verb = "undoes rewind"
     if_nothing_changes = (
         f"{Mode.if_nothing_changes} It was undone already, or later rewinds are in its way: restore the newest first."
@@ -226,6 +236,8 @@ class Restore(Mode):
 
 
 class Insert(Mode):
+    """Puts a new game action beside its target."""
+
     verb = "inserts an action"
     fields = ("command", "place", "faces")
 
@@ -233,10 +245,9 @@ class Insert(Mode):
         if self.asked.command is None:
             raise Refusal("An insertion needs a `command`: a game action.", Code.invalid_request, field="command")
         _, self._command, self._fields = parse_game_action(self.context.state, self.asked.command)
-        for field in self._fields.keys() & {"faces", "external_id"}:
-            raise Refusal(
-                f"`{field}` goes beside `command`, not in it.", Code.invalid_request, field=f"command.{field}"
-            )
+        if misplaced := sorted(self._fields.keys() & {"faces", "external_id"}):
+            detail = f"`{misplaced[0]}` goes beside `command`, not in it."
+            raise Refusal(detail, Code.invalid_request, field=f"command.{misplaced[0]}")
         if entropy := self.context.command.entropy:
             self._fields.setdefault("entropy", entropy)
         require_game_action(self.context, replace(self.target, status="standing"), "a place")  # a void one will do
@@ -247,13 +258,13 @@ class Insert(Mode):
     def edits(self, timeline: Timeline) -> Edits:
         context, command = self.context, self._command
         asked = Version("standing", (), self._fields)
-        played = Played(context.action, 0, context.actor.id, None, struck(asked), struck(asked), is_being_inserted=True)
+        played = Played(context.action, 0, context.actor.id, None, voided(asked), voided(asked), is_being_inserted=True)
         if isinstance(command, Creation):
             coming = [
-                step.new_character for step in timeline.steps if isinstance(step, Played) and step.is_being_inserted
+                item.new_character for item in timeline.items if isinstance(item, Played) and item.is_being_inserted
             ]
             played.new_character = new_character(
-                replace_fields(context, unguessable=_no_random_id), command, filter(None, coming)
+                replace_fields(context, random_id=_no_random_id), command, filter(None, coming)
             )
         timeline.insert(played, self._insertion)
         if command.cause and not (cause := timeline.earlier(command.cause, than=played)):
@@ -267,6 +278,8 @@ class Insert(Mode):
 
 
 class Several(Mode):
+    """Makes the edits of other modes as one rewind."""
+
     fields = ("edits",)
 
     async def load(self, history: History) -> int:
@@ -277,8 +290,8 @@ class Several(Mode):
         self.named, self.target = [past for part in self._parts for past in part.named], self._parts[0].target
         await self._require_target_among_edits(history)
         numbers = [number for part in self._parts for number in part.asked_for()]
-        for twice in {number for number in numbers if numbers.count(number) > 1}:
-            raise Refusal(f"Action {twice} is edited twice in `edits`.", Code.invalid_request, field="edits")
+        if twice := {number for number in numbers if numbers.count(number) > 1}:
+            raise Refusal(f"Action {min(twice)} is edited twice in `edits`.", Code.invalid_request, field="edits")
         return earliest
 
     async def _require_target_among_edits(self, history: History) -> None:
@@ -292,7 +305,7 @@ class Several(Mode):
     def edits(self, timeline: Timeline) -> Edits:
         return {played: edit for part in self._parts for played, edit in part.edits(timeline).items()}
 
-    def parts(self) -> list[Mode]:
+    def edit_modes(self) -> list[Mode]:
         return self._parts
 
     def words(self) -> str:

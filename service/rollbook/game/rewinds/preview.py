@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from rollbook.dice.drawn import DrawnDice
 from rollbook.errors import Code, Refusal
+from rollbook.game.pausable import Pausable
 from rollbook.game.rewinds import revisions
 from rollbook.game.rewinds.dice import ExtremeFaces
 from rollbook.game.rewinds.edits import Revision, same_version
@@ -17,10 +18,9 @@ from rollbook.game.rewinds.replay import Replay
 from rollbook.game.rewinds.timeline import Played, Timeline, acts_on
 from rollbook.game.secrets import narrowest, widest
 from rollbook.game.state import OpenDispute, State
-from rollbook.game.steps import Steps
 from rollbook_schemas.views import ActionChange, Preview
 
-_NOT_THE_GAMES = (Code.invalid_faces, Code.invalid_target)  # refusals that are about the request itself
+_REQUEST_ERRORS = (Code.invalid_faces, Code.invalid_target)  # refusals that are about the request itself
 
 
 def voided_and_rejudged(changes: Iterable[ActionChange]) -> tuple[list[ActionChange], list[ActionChange]]:
@@ -31,7 +31,7 @@ def voided_and_rejudged(changes: Iterable[ActionChange]) -> tuple[list[ActionCha
     return voided, rejudged
 
 
-def _needs(replay: Replay, played: Played) -> list[int]:
+def _new_dice_sides(replay: Replay, played: Played) -> list[int]:
     """The sides of the new dice that an edit took in this replay."""
     return [die.sides for die in replay.fresh[played].fallen] if played in replay.fresh else []
 
@@ -64,24 +64,25 @@ class RewindPreview:
         """A replay of the edits, yet to be run, that gets each one's new dice from `draw`."""
         return Replay(self._timeline, self.edits, draw, self._context.action, self._context.state)
 
-    def run(self) -> Steps[None]:
-        """Raises every refusal that the rewind can meet."""
-        for highest in (False, True) if self.edits else ():
-            replay = self.replay_with(partial(_highest_for, list(self.edits) if highest else []))
-            yield from replay.run()
-            self.replays.append(replay)
-            if not self.draws:
-                break
-        for played, refusal in self.replays[0].refusals.items() if self.replays else ():
+    def run(self) -> Pausable[None]:
+        """Runs the replays, and raises any refusal that the rewind can meet."""
+        if not self.edits:
+            raise Refusal(self._mode.if_nothing_changes, Code.nothing_to_change)
+        self.replays = [self.replay_with(partial(_highest_for, []))]
+        yield from self.replays[0].run()
+        if self.draws:
+            self.replays.append(self.replay_with(partial(_highest_for, list(self.edits))))
+            yield from self.replays[1].run()
+        for played, refusal in self.replays[0].refusals.items():
             if all(played in replay.refusals for replay in self.replays):  # else the dice will decide
-                if refusal.code in _NOT_THE_GAMES and self.edits[played].new_dice:
+                if refusal.code in _REQUEST_ERRORS and self.edits[played].new_dice:
                     raise refusal
                 raise Refusal(f"As the game stood at that action, the rules refuse this. {refusal.detail}")
         if not any(replay.revisions for replay in self.replays):
             raise Refusal(self._mode.if_nothing_changes, Code.nothing_to_change)
         if self.draws and self._with_dice("table"):
             raise Refusal("One rewind can't mix drawn and typed dice.", Code.invalid_request, field="edits")
-        if len(set(map(self._audience_of, self.sharing_dice + self._with_dice("server")))) > 1:
+        if len(set(map(self._audience_of, self.actions_with_new_dice + self._with_dice("server")))) > 1:
             raise Refusal(
                 "One rewind can't have new dice for different audiences.", Code.invalid_request, field="edits"
             )
@@ -89,16 +90,16 @@ class RewindPreview:
             _require_own_external_ids(self._context.state, replay.state)
         yield from self._require_drawable_order()
 
-    def _require_drawable_order(self) -> Steps[None]:
+    def _require_drawable_order(self) -> Pausable[None]:
         """Dice are drawn in the order of the edits, so which ones an edit needs can't depend on those listed later."""
-        lowest, highest, sharing = self.replays[0], self.replays[-1], self.sharing_dice
+        lowest, highest, sharing = self.replays[0], self.replays[-1], self.actions_with_new_dice
         for nth, played in enumerate(sharing, 1):
             overtaken = [each for each in sharing[nth:] if each.place < played.place]
-            if not overtaken or _needs(lowest, played) == _needs(highest, played):
+            if not overtaken or _new_dice_sides(lowest, played) == _new_dice_sides(highest, played):
                 continue
             replay = self.replay_with(partial(_highest_for, overtaken))
             yield from replay.run()
-            if _needs(replay, played) != _needs(lowest, played):
+            if _new_dice_sides(replay, played) != _new_dice_sides(lowest, played):
                 detail = (
                     f"The dice that action {played.action} needs depend on an earlier action's. List that one first."
                 )
@@ -113,7 +114,7 @@ class RewindPreview:
         return bool(self._with_dice("server"))
 
     @property
-    def sharing_dice(self) -> list[Played]:
+    def actions_with_new_dice(self) -> list[Played]:
         """The edited actions whose new dice go into the rewind's own `roll`, in the order of the edits."""
         wishing = (played for played, edit in self.edits.items() if edit.new_dice and not played.is_being_inserted)
         return [played for played in wishing if self.draws or played in self._with_dice("table")]
@@ -126,7 +127,7 @@ class RewindPreview:
     @property
     def audience(self) -> str:
         """Who sees the rewind's first event: those who see its dice, or with none those who see what it edits."""
-        return widest(*map(self._audience_of, self.sharing_dice or self.edits))
+        return widest(*map(self._audience_of, self.actions_with_new_dice or self.edits))
 
     @property
     def content_audience(self) -> str:
@@ -139,7 +140,7 @@ class RewindPreview:
     def reason_audience(self) -> str:
         return narrowest(self._context.audience, self.content_audience, self.audience)  # it may quote those actions
 
-    def plan(self) -> Steps[str]:
+    def plan(self) -> Pausable[str]:
         """A digest of what becomes of each action. Sheets and the head stay out, so unrelated play doesn't spoil it."""
         plan, head = sha256(f"{self._mode.asked.mode}:{self._mode.target.number}".encode()), self._context.action
         for played, revision in (each for replay in self.replays for each in replay.revisions.items()):
@@ -150,7 +151,7 @@ class RewindPreview:
             yield
         return plan.hexdigest()
 
-    def view(self) -> Steps[Preview]:
+    def view(self) -> Pausable[Preview]:
         lowest, highest = self.replays[0], self.replays[-1]
         either = sorted((highest.revisions | lowest.revisions).values(), key=lambda each: each.played.place)
         asked_for = self._mode.asked_for()
@@ -160,7 +161,7 @@ class RewindPreview:
         for revision in either:
             played, change = revision.played, revisions.change_of(revisions.whole(revision))
             is_asked_for = played.is_being_inserted or played.action in asked_for
-            needs_plan = needs_plan or not is_asked_for or self._falls_unasked(revision)
+            needs_plan = needs_plan or not is_asked_for or self._is_voided_by_rules(revision)
             if self.draws and not is_asked_for:
                 at_stake.append(change)
             low, high = lowest.revisions.get(played), highest.revisions.get(played)
@@ -197,6 +198,6 @@ class RewindPreview:
 
         return list(filter(is_settled, today.disputes))
 
-    def _falls_unasked(self, revision: Revision) -> bool:
+    def _is_voided_by_rules(self, revision: Revision) -> bool:
         edit = self.edits.get(revision.played)
         return revision.after.status == "void" and not (edit and edit.version.status == "void")

@@ -12,8 +12,9 @@ from rollbook.errors import Refusal
 from rollbook.game.evolve import fold
 from rollbook.game.judge import Judgement
 from rollbook.game.new_characters import created_in
+from rollbook.game.pausable import Pausable
 from rollbook.game.rewinds.dice import KeptThenFresh, dice_for_move
-from rollbook.game.rewinds.edits import Edit, Edits, Revision, require_few_enough, same_data, same_version, struck
+from rollbook.game.rewinds.edits import Edit, Edits, Revision, require_few_enough, same_data, same_version, voided
 from rollbook.game.rewinds.timeline import (
     VOID,
     Played,
@@ -24,9 +25,8 @@ from rollbook.game.rewinds.timeline import (
     named_in,
     total_in,
 )
-from rollbook.game.secrets import GMS, PUBLIC, about, most_secret, told_of
+from rollbook.game.secrets import GMS, PUBLIC, audience_for_characters, most_secret, told_of
 from rollbook.game.state import State
-from rollbook.game.steps import Steps
 from rollbook.game.vocabulary import vocabulary_of
 from rollbook.systems.rulebook import HiddenRefusal
 from rollbook_schemas.commands import TakesTotal
@@ -67,45 +67,46 @@ class Replay:
         self._is_as_recorded = True  # whether `state` is the one that the record gives at this place
         self._unrevised = 0  # the actions that were judged again since the last revision
 
-    def run(self) -> Steps[None]:
+    def run(self) -> Pausable[None]:
         first_edit = min((played.place for played in self._edits), default=0)
-        for step in self._timeline.steps:
-            if not isinstance(step, Played):
-                if self._would_show_too_much(step):
+        for item in self._timeline.items:
+            if not isinstance(item, Played):
+                if self._would_show_too_much(item):
                     self._is_as_recorded = False
                 else:
-                    self.state = fold(self.state, [step])
-            elif step.place < first_edit or self.is_untouched(step):
-                self.state = step.applied_to(self.state, step.current)
+                    self.state = fold(self.state, [item])
+            elif item.place < first_edit or self.is_untouched(item):
+                self.state = item.applied_to(self.state, item.current)
             else:
-                yield from self._revise(step)
+                yield from self._revise(item)
             yield
 
-    def _revise(self, played: Played) -> Steps[None]:
+    def _revise(self, played: Played) -> Pausable[None]:
         if played.is_being_inserted:
             played.action = self._next_seq
         edit = self._edits.get(played) or Edit(played.current, "The rules now judge it differently.")
-        revision = yield from self._retry(played, edit)
+        revision = yield from self._revision_of(played, edit)
         if played.is_being_inserted:
             self._next_seq += len(revision.after.events) or 1  # one that is refused has an event to say so
         if self._has_fresh_dice(played):
-            self._keep(replace_fields(revision, has_fresh_dice=True))
+            self._add_revision(replace_fields(revision, has_fresh_dice=True))
         elif played.is_being_inserted or not same_version(revision.after, played.current):
-            self._keep(revision)
+            self._add_revision(revision)
         elif not self._is_as_recorded:
             self._unrevised += 1
-            # After 1, 2, 4, 8 … actions, since a difference that has lasted is likely to last.
-            if self._unrevised.bit_count() == 1:
+            # Comparing states is slow, so do it only after 1, 2, 4, 8 … unchanged actions.
+            is_power_of_two = self._unrevised.bit_count() == 1
+            if is_power_of_two:
                 self._is_as_recorded = self.state == (yield from self._recorded_states(None).state_at(played.place + 1))
 
     def is_untouched(self, played: Played) -> bool:
         """Whether it meets all that it met before, so that the rules need not be asked again."""
         return self._is_as_recorded and played not in self._edits and not named_in(played.current.command)
 
-    def _keep(self, revision: Revision) -> None:
+    def _add_revision(self, revision: Revision) -> None:
         played = revision.played
         self.revisions[played] = revision
-        self._timeline.note(played, revision.after)
+        self._timeline.index_follow_up(played, revision.after)
         self._is_as_recorded, self._unrevised = False, 0
         self._revised_bytes += len(msgspec.json.encode((played.current, revision.after)))
         if self._edits:  # with none, nothing is to be recorded
@@ -124,13 +125,17 @@ class Replay:
         """Whether this reveals an action that has since been amended to tell of another secret character."""
         if not isinstance(entry.data, Revealed) or not (played := self._timeline.played.get(entry.data.target)):
             return False
-        return about(self.state, *told_of(*self._version_of(played).events) - {*entry.data.characters}) != PUBLIC
+        return (
+            audience_for_characters(self.state, *told_of(*self._version_of(played).events) - {*entry.data.characters})
+            != PUBLIC
+        )
 
     def _version_of(self, played: Played) -> Version:
         revision = self.revisions.get(played)
         return revision.after if revision else played.current
 
-    def _retry(self, played: Played, edit: Edit) -> Steps[Revision]:
+    def _revision_of(self, played: Played, edit: Edit) -> Pausable[Revision]:
+        """What becomes of one action under this edit. It moves `state` past the action, unless that is void."""
         tried = edit.version
         if tried.status == "void":
             return Revision(played, tried, edit.why)
@@ -138,19 +143,19 @@ class Replay:
             if played.is_being_inserted:
                 self.refusals[played] = Refusal(why)
             audience = next(iter(played.cause.audiences(self.state, played.cause.original)), GMS)
-            return Revision(played, struck(tried), why, audience)
+            return Revision(played, voided(tried), why, audience)
 
         dice = self._new_dice(played, edit)
         verdict = self.judge(self.state, played, edit, self._version_of, dice)
-        if not edit.is_new and (state := (yield from self._as_recorded(played, edit, verdict))):
+        if not edit.is_new and (state := (yield from self._state_if_unchanged(played, edit, verdict))):
             self.state = state
             return Revision(played, tried, edit.why)
         if isinstance(verdict, Refusal):
             if edit.is_new:
                 self.refusals[played] = verdict
-            return Revision(played, struck(tried), f"The rules now refuse it. {verdict.detail}", verdict.audience)
+            return Revision(played, voided(tried), f"The rules now refuse it. {verdict.detail}", verdict.audience)
         if not edit.new_command and acts_on(verdict.lines) != acts_on(tried.events):
-            return Revision(played, struck(tried), "It would now act on another roll.")
+            return Revision(played, voided(tried), "It would now act on another roll.")
 
         self.state = verdict.state
         version = Version("standing", tuple(verdict.lines), tried.command | verdict.rerolled, verdict.roll)
@@ -163,17 +168,17 @@ class Replay:
         )
 
     def _new_dice(self, played: Played, edit: Edit) -> DrawnDice | None:
-        """The dice of an edit that wishes for new ones."""
-        if not (wish := edit.new_dice):
+        """The dice of an edit that asks for new ones."""
+        if not (new_dice := edit.new_dice):
             return None
-        fresh = self.fresh[played] = self._draw(played) if wish.faces is None else GivenFaces(wish.faces)
-        return dice_for_move(played, edit, fresh) if self._has_spare_dice(edit) else KeptThenFresh(wish.keep, fresh)
+        fresh = self.fresh[played] = self._draw(played) if new_dice.faces is None else GivenFaces(new_dice.faces)
+        return dice_for_move(played, edit, fresh) if self._has_spare_dice(edit) else KeptThenFresh(new_dice.keep, fresh)
 
     def _has_spare_dice(self, edit: Edit) -> bool:
         return vocabulary_of(self.state.system).actions[edit.version.command["type"]].has_spare_dice
 
     def judge(
-        self, state: State, played: Played, edit: Edit, version_of: VersionOf, dice: DrawnDice | None = None
+        self, state: State, played: Played, edit: Edit, version_of: VersionOf, new_dice: DrawnDice | None = None
     ) -> Verdict:
         """What today's rules make of the edit in this state, with the other actions in these versions."""
         vocabulary, version = vocabulary_of(state.system), edit.version
@@ -188,20 +193,22 @@ class Replay:
             state, played.action, played.actor, played.asked_audience, new_character, total, today=self._today
         )
         try:
-            if not edit.is_new and judgement.keeps(command, version.events):
+            if not edit.is_new and judgement.reuse_recorded_lines(command, version.events):
                 return judgement
-            if dice and not edit.new_command:
-                judgement.reroll(version.command, dice)
-            elif not dice and self._has_spare_dice(edit):
+            if new_dice and not edit.new_command:
+                judgement.reroll(version.command, new_dice)
+            elif new_dice:  # an amendment or an insertion
+                judgement.judge(command, new_dice)
+            elif self._has_spare_dice(edit):  # a move: its recorded dice, and then spare ones
                 judgement.judge(command, dice_for_move(played, edit, None))
             else:
-                judgement.judge(command, dice or AsTheyFell(version.roll))
+                judgement.judge(command, AsTheyFell(version.roll))
         except HiddenRefusal as refusal:
             return refusal
         return judgement
 
-    def _as_recorded(self, played: Played, edit: Edit, verdict: Verdict) -> Steps[State | None]:
-        """The state after the action if it stands as recorded. That follows the record, as later rewinds will."""
+    def _state_if_unchanged(self, played: Played, edit: Edit, verdict: Verdict) -> Pausable[State | None]:
+        """The state after the action if its recorded version still stands, else None."""
         recorded = edit.version
         if isinstance(verdict, Judgement) and same_data(verdict.lines, recorded.events):
             if [line.audience for line in verdict.lines] == [line.audience for line in recorded.events]:
@@ -210,7 +217,7 @@ class Replay:
             return None
         return played.applied_to(self.state, recorded)
 
-    def only_the_rules_changed(self, played: Played, edit: Edit, verdict: Verdict) -> Steps[bool]:
+    def only_the_rules_changed(self, played: Played, edit: Edit, verdict: Verdict) -> Pausable[bool]:
         """Whether the verdict would differ from the record in just this way without the rewind.
 
         It would if an older release made the record, and today's events say more or today's rule was corrected.
@@ -230,15 +237,15 @@ class Replay:
             return is_void if outcome == VOID else None
         if edit.is_new:  # the GM has said what they want for it
             return None
-        stood_on = played.cause_outcome
+        expected_outcome = played.cause_outcome
         if played.replaced:  # a ruling may have kept it through a change of its cause
             then = self._recorded_states(edit.stood_until).version_of
-            stood_on = self._timeline.outcome(cause, before=played, version_of=then)
-        if outcome != stood_on:
+            expected_outcome = self._timeline.outcome(cause, before=played, version_of=then)
+        if outcome != expected_outcome:
             return is_void if outcome == VOID else f"Its cause, action {cause.action}, now has another outcome."
-        follows_by_itself = self._timeline.played.get(edit.version.command.get("total_of")) is cause
-        if outcome is None and not follows_by_itself:
-            # It answers only for this rewind: not for one that it outlived, nor for a return to what it first met.
+        uses_causes_total = self._timeline.played.get(edit.version.command.get("total_of")) is cause
+        if outcome is None and not uses_causes_total:
+            # It stands if its cause has the total that it had before this rewind, or when the action was made.
             accepted = (total_in(cause.version_before(edit.stood_until)), played.cause_total)
             if total_in(self._version_of(cause)) not in accepted:
                 return f"Its cause, action {cause.action}, now has another total."

@@ -41,7 +41,7 @@ def whole(revision: Revision) -> ActionRevised:
     return ActionRevised(played.action, revision.why, why_is_secret, *versions, False, revision.dropped or UNSET)
 
 
-def bare(revision: Revision, why: str) -> ActionRevised:
+def empty_excerpt(revision: Revision, why: str) -> ActionRevised:
     """An excerpt with nothing of the action in it. It can carry a reason, in an event that every reader knows."""
     before, after = (Version(each.status, ()) for each in (revision.played.current, revision.after))
     return ActionRevised(revision.played.action, why, False, before, after, excerpt=True)

@@ -13,14 +13,14 @@ from rollbook.errors import Code, Refusal
 from rollbook.game.commands.disputes import settle
 from rollbook.game.context import CommandContext, Decided
 from rollbook.game.past import History
+from rollbook.game.pausable import Pausable
 from rollbook.game.rewinds import revisions
-from rollbook.game.rewinds.dice import ExtremeFaces, PartOf
+from rollbook.game.rewinds.dice import DiceFromStream, ExtremeFaces
 from rollbook.game.rewinds.modes import MODES, Mode
 from rollbook.game.rewinds.preview import RewindPreview
 from rollbook.game.rewinds.replay import Replay
 from rollbook.game.rewinds.timeline import Played, Timeline
 from rollbook.game.secrets import GMS, PUBLIC, includes
-from rollbook.game.steps import Steps
 from rollbook_schemas.events import DiceSource, Die, Roll
 from rollbook_schemas.rewinds import InsertionRefused, Line, Rewind, Ruled, RuledEdit, RulingEvent
 from rollbook_schemas.views import Preview
@@ -43,39 +43,39 @@ class Ruling:
     async def load(cls, context: CommandContext[Rewind], history: History) -> "Ruling":
         if not context.command.reason:
             raise Refusal("`reason` is missing. Say why, for the log.", Code.invalid_request, field="reason")
-        for seq in sorted({*context.command.disputes} - {each.seq for each in context.state.disputes}):
-            raise Refusal(f"Event {seq} is no open dispute.", Code.invalid_target, field="disputes")
+        if unknown := {*context.command.disputes} - {each.seq for each in context.state.disputes}:
+            raise Refusal(f"Event {min(unknown)} is no open dispute.", Code.invalid_target, field="disputes")
         mode = MODES[context.command.mode](context, context.command)
         return cls(mode, await Timeline.load(history, await mode.load(history)))
 
-    def preview(self) -> Steps[Preview]:
+    def preview(self) -> Pausable[Preview]:
         yield from self._preview.run()
         own = yield from self._preview.view()
         if self._preview.draws and (other := (yield from self._previewed_as())):
             return replace((yield from other.view()), at_stake=own.at_stake)
         return own
 
-    def _previewed_as(self) -> Steps[RewindPreview | None]:
+    def _previewed_as(self) -> Pausable[RewindPreview | None]:
         if not (mode := self._mode.previewed_as()):
             return None
         preview = RewindPreview(mode, self._timeline)
         yield from preview.run()
         return preview
 
-    def actions(self) -> Steps[list[Decided]]:
+    def actions(self) -> Pausable[list[Decided]]:
         """The actions that it inserts, and then its own. Nothing is refused once the plan has been checked."""
         yield from self._require_plan((yield from self.preview()))
         command = self._stored_command()
         replay = (yield from self._with_drawn_dice(command)) if self._preview.draws else self._preview.replays[0]
         self._note_dice(replay, list(replay.fresh))
 
-        shared = [die for played in self._preview.sharing_dice for die in self._new_dice.get(played, ())]
+        shared = [die for played in self._preview.actions_with_new_dice for die in self._new_dice.get(played, ())]
         source: DiceSource = "server" if self._preview.draws else "table"
         lines = yield from self._lines(replay, command, source if any(self._new_dice.values()) else UNSET)
         own = Decided(command, lines, Roll(source, tuple(shared)) if shared else None)
         return [*(self._inserted(played, replay, source) for played in self._inserting), own]
 
-    def _require_plan(self, preview: Preview) -> Steps[None]:
+    def _require_plan(self, preview: Preview) -> Pausable[None]:
         plan = self._context.command.plan
         if plan == preview.plan or (plan is None and not preview.needs_plan):
             return
@@ -87,12 +87,12 @@ class Ruling:
             detail = "The rewind would no longer do what that `plan` says. Read the new preview, and send its plan."
         raise Refusal(detail, Code.plan_needed, preview=preview, plan=preview.plan)
 
-    def _with_drawn_dice(self, command: dict[str, Any]) -> Steps[Replay]:
+    def _with_drawn_dice(self, command: dict[str, Any]) -> Pausable[Replay]:
         """Draws the rewind's dice in the order of its edits, which is how a verifier works them out again.
 
-        The rules go in the timeline's order, so each edit that lies before the one listed ahead of it takes a new pass.
+        A replay meets actions in the timeline's order, so edits that are listed out of that order need another replay.
         """
-        stream, sharing = self._context.dice_for(len(self._inserting), command), self._preview.sharing_dice
+        stream, sharing = self._context.dice_for(len(self._inserting), command), self._preview.actions_with_new_dice
         passes = [sharing[:1]]
         for previous, played in pairwise(sharing):
             if played.place < previous.place:
@@ -104,7 +104,7 @@ class Ruling:
                 return self._context.dice_for(self._inserting.index(played), played.original.command)
             if played in self._new_dice:
                 return AsTheyFell(Roll("server", tuple(self._new_dice[played])))
-            return PartOf(stream) if played in in_turn else ExtremeFaces(highest=False)
+            return DiceFromStream(stream) if played in in_turn else ExtremeFaces(highest=False)
 
         for in_turn in passes:
             replay = self._preview.replay_with(partial(draw, in_turn))
@@ -138,7 +138,7 @@ class Ruling:
             hidden += ["changes", "command", "edits", "faces"]
         return {name: value for name, value in command.items() if name not in hidden}
 
-    def _lines(self, replay: Replay, command: dict[str, Any], dice: DiceSource | UnsetType) -> Steps[list[Line]]:
+    def _lines(self, replay: Replay, command: dict[str, Any], dice: DiceSource | UnsetType) -> Pausable[list[Line]]:
         context, today = self._context, self._context.state
         first = self._ruled(replay, command, dice)
         following = list(self._hidden_reason(replay)) if command["reason"] is HIDDEN_REASON else []
@@ -150,7 +150,10 @@ class Ruling:
 
         return [
             first,
-            *(line if includes(first.audience, line.audience) else self._signed(line, dice) for line in following),
+            *(
+                line if includes(first.audience, line.audience) else self._with_gm_named(line, dice)
+                for line in following
+            ),
             *(
                 replace(settle(context, each, "rewound"), audience=each.audience)  # however hidden the reason is
                 for each in self._preview.disputes_settled_by(replay)
@@ -159,10 +162,12 @@ class Ruling:
 
     def _ruled(self, replay: Replay, command: dict[str, Any], dice: DiceSource | UnsetType) -> Line:
         mode, asked, reason = self._mode, self._context.command, command["reason"]
-        new_dice = {played.action: len(self._new_dice.get(played, ())) for played in self._preview.sharing_dice}
+        new_dice = {
+            played.action: len(self._new_dice.get(played, ())) for played in self._preview.actions_with_new_dice
+        }
         edits = tuple(
             RuledEdit(edit.mode, part.target.number, new_dice.get(part.target.number, 0) if part.named else 0)
-            for edit, part in zip(asked.edits, mode.parts(), strict=False)
+            for edit, part in zip(asked.edits, mode.edit_modes(), strict=False)
         )
         places = (played.insertion.target for played in self._inserting if played.insertion)
         ruled = Ruled(
@@ -181,12 +186,12 @@ class Ruling:
     def _hidden_reason(self, replay: Replay) -> Iterator[Line]:
         context = self._context
         words = f"{context.actor.name} gives the reason: {context.command.reason}"
-        excerpt = revisions.bare(next(iter(replay.revisions.values())), why=context.command.reason)
+        excerpt = revisions.empty_excerpt(next(iter(replay.revisions.values())), why=context.command.reason)
         # What is hidden only because the action is, opens with it. What the GM asked to hide does not.
         reason = replace(excerpt, ruling=self._whole_command(), why_is_secret=context.audience != PUBLIC)
         yield Line(reason, words, self._preview.reason_audience)
 
-    def _signed(self, line: Line, dice: DiceSource | UnsetType) -> Line:
+    def _with_gm_named(self, line: Line, dice: DiceSource | UnsetType) -> Line:
         """A line for somebody who can't see the rewind's first event, and must still know whose ruling it was."""
         assert isinstance(line.data, RulingEvent)
         text = (

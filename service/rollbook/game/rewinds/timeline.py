@@ -11,9 +11,9 @@ from rollbook.errors import Code, Refusal
 from rollbook.game.evolve import evolve, fold
 from rollbook.game.new_characters import NewCharacter, created_in
 from rollbook.game.past import History
-from rollbook.game.secrets import PUBLIC, about_line, audience_of, narrowest
+from rollbook.game.pausable import Pausable
+from rollbook.game.secrets import PUBLIC, audience_for_line, audience_of, narrowest
 from rollbook.game.state import State
-from rollbook.game.steps import Steps
 from rollbook.game.totals import total_of
 from rollbook.game.vocabulary import vocabulary_of
 from rollbook.systems import ActsOnRoll, HasOutcome, HasTotal, Total
@@ -58,8 +58,8 @@ class Played:
     def audiences(self, today: State, version: Version) -> list[str]:
         """Who may be told now of each event in one of its versions."""
         if self.shown is not None and acts_on(version.events) == acts_on(self.original.events):
-            return [about_line(today, line, self.shown) for line in version.events]
-        return [narrowest(line.audience, about_line(today, line)) for line in version.events]
+            return [audience_for_line(today, line, self.shown) for line in version.events]
+        return [narrowest(line.audience, audience_for_line(today, line)) for line in version.events]
 
     def version_before(self, rewind: int | None) -> Version:
         """As it stood just before that rewind, or with None as it stands now."""
@@ -105,10 +105,10 @@ class Timeline:
 
     def __init__(self, start: State) -> None:
         self.start = start
-        self.steps: list[Played | Entry] = []
+        self.items: list[Played | Entry] = []
         self.played: dict[int, Played] = {}  # by each of its events' `seq`
         self._acting_on: defaultdict[int, set[Played]] = defaultdict(set)
-        self._unruled: list[Played] = []  # inserted by a rewind that has not been applied yet
+        self._pending_insertions: list[Played] = []  # inserted by a rewind that has not been applied yet
 
     @classmethod
     async def load(cls, history: History, edit: int) -> "Timeline":
@@ -118,10 +118,10 @@ class Timeline:
         """
         entries = await _reaching_back(history, edit)
         timeline = cls(await history.state_at(entries[-1].seq - 1))
-        await history.in_slices(timeline.extend(entries.pop() for _ in range(len(entries))))
+        await history.run_paced(timeline.extend(entries.pop() for _ in range(len(entries))))
         return timeline
 
-    def extend(self, entries: Iterable[Entry]) -> Steps[None]:
+    def extend(self, entries: Iterable[Entry]) -> Pausable[None]:
         vocabulary = vocabulary_of(self.start.system)
         for _, group in groupby(entries, attrgetter("action")):
             action = list(group)
@@ -130,7 +130,7 @@ class Timeline:
             elif isinstance(action[0].data, Ruled):
                 yield from self._apply_rewind(action)
             else:
-                self.steps += action
+                self.items += action
                 for entry in action:
                     if isinstance(entry.data, Revealed):
                         self._reveal(entry.data)
@@ -138,7 +138,7 @@ class Timeline:
 
     def _add_played(self, entries: Sequence[Entry]) -> None:
         first, version = entries[0], first_version(entries)
-        played = Played(first.seq, len(self.steps), first.actor, bytes.fromhex(first.nonce), version, version)
+        played = Played(first.seq, len(self.items), first.actor, bytes.fromhex(first.nonce), version, version)
         played.cause = self.played.get(first.command.get("cause"))
         played.new_character = created_in(version.events)
         for entry in entries:
@@ -147,9 +147,9 @@ class Timeline:
             played.current = Version("void", (), version.command)
             self.insert(played, first.inserted)
         else:
-            self.steps.append(played)
+            self.items.append(played)
             self._remember_cause(played)
-            self.note(played, version)
+            self.index_follow_up(played, version)
 
     def _remember_cause(self, played: Played) -> None:
         if cause := played.cause:
@@ -159,12 +159,12 @@ class Timeline:
         """Puts an action beside another. Those that one rewind puts in the same place keep their order."""
         place, played.insertion = self.played[insertion.target].place, insertion
         if insertion.place == "after":
-            place += 1 + sum(each.insertion == insertion for each in self._unruled)
-        self._unruled.append(played)
-        self.steps.insert(place, played)
-        for number, step in enumerate(self.steps[place:], place):
-            if isinstance(step, Played):
-                step.place = number
+            place += 1 + sum(each.insertion == insertion for each in self._pending_insertions)
+        self._pending_insertions.append(played)
+        self.items.insert(place, played)
+        for number, item in enumerate(self.items[place:], place):
+            if isinstance(item, Played):
+                item.place = number
 
     def earlier(self, seq: int, *, than: Played) -> Played | None:
         """The game action that this event is part of, if it comes before the other in the timeline."""
@@ -181,18 +181,18 @@ class Timeline:
         for played in filter(None, map(self.played.get, (revealed.target, *revealed.seqs))):
             played.shown = (played.shown or frozenset()).union(revealed.characters)
 
-    def _apply_rewind(self, entries: Sequence[Entry]) -> Steps[None]:
+    def _apply_rewind(self, entries: Sequence[Entry]) -> Pausable[None]:
         for entry in entries:
             if isinstance(revised := entry.data, ActionRevised) and not revised.excerpt:
                 played = self.played[revised.target]
                 played.replaced += ((entry.action, played.current),)
                 played.current = revised.after
-                self.note(played, played.current)
+                self.index_follow_up(played, played.current)
                 yield
-        while self._unruled:
-            self._remember_cause(self._unruled.pop())
+        while self._pending_insertions:
+            self._remember_cause(self._pending_insertions.pop())
 
-    def note(self, played: Played, version: Version) -> None:
+    def index_follow_up(self, played: Played, version: Version) -> None:
         """Remembers which roll this version acts on, so that `outcome` need not search."""
         if roll := acts_on(version.events):
             self._acting_on[roll].add(played)
@@ -248,19 +248,19 @@ class RecordedStates:
     """The timeline as it was recorded before some rewind, or with None until now. It is folded only on demand."""
 
     def __init__(self, timeline: Timeline, before_rewind: int | None) -> None:
-        self._steps, self._before_rewind = timeline.steps, before_rewind
+        self._items, self._before_rewind = timeline.items, before_rewind
         self._state, self._place = timeline.start, 0
 
     def version_of(self, played: Played) -> Version:
         return played.version_before(self._before_rewind)
 
-    def state_at(self, place: int) -> Steps[State]:
+    def state_at(self, place: int) -> Pausable[State]:
         """The state that the step in this place meets. Ask in the timeline's order."""
-        for step in self._steps[self._place : place]:
-            if isinstance(step, Played):
-                self._state = step.applied_to(self._state, self.version_of(step))
+        for item in self._items[self._place : place]:
+            if isinstance(item, Played):
+                self._state = item.applied_to(self._state, self.version_of(item))
             else:
-                self._state = fold(self._state, [step])
+                self._state = fold(self._state, [item])
             yield
         self._place = place
         return self._state

@@ -10,7 +10,7 @@ from rollbook.dice.repeating import dice_in
 from rollbook.errors import Code, Refusal, did_you_mean
 from rollbook.systems.generic.moves.expressions import within_bounds
 from rollbook.systems.generic.moves.formulas import formula_with
-from rollbook.systems.generic.moves.rules import ReadyMove, Rules
+from rollbook.systems.generic.moves.rules import CompiledMove, Rules
 from rollbook.systems.generic.moves.scope import Fault
 from rollbook.systems.names import Named, find, folded
 from rollbook_schemas.games import InputRule
@@ -23,7 +23,7 @@ MOST_TEXT_CHARACTERS = 200
 Inputs = Mapping[str, int | str]
 
 
-def find_move(rules: Rules, sheet: Sheet, name: str) -> tuple[ReadyMove, SavedMove | None]:
+def find_move(rules: Rules, sheet: Sheet, name: str) -> tuple[CompiledMove, SavedMove | None]:
     """The game's move of this name, or the one that the sheet's saved move of this name stands for."""
     saved = find(name, sheet.moves or ())
     if move := rules.moves.get(folded(saved.move if saved else name)):
@@ -34,7 +34,7 @@ def find_move(rules: Rules, sheet: Sheet, name: str) -> tuple[ReadyMove, SavedMo
     raise Refusal(detail, Code.invalid_request, field="move")
 
 
-def read_inputs(rules: Rules, move: ReadyMove, sheet: Sheet, dialect: Dialect | None, *given: Inputs) -> Inputs:
+def read_inputs(rules: Rules, move: CompiledMove, sheet: Sheet, dialect: Dialect | None, *given: Inputs) -> Inputs:
     """Each of the move's inputs by its folded name. Later ones among those `given` replace earlier ones."""
     declared, typed = {folded(each.name): each for each in move.rule.inputs}, {}
     for name, value in (item for inputs in given for item in inputs.items()):
@@ -65,7 +65,7 @@ def with_other_inputs(command: dict[str, Any], changes: dict[str, Any]) -> dict[
     return changes | {"inputs": kept | {name: value for name, value in changed.items() if value is not None}}
 
 
-def _refusal(move: ReadyMove, name: str, fault: str) -> Refusal:
+def _refusal(move: CompiledMove, name: str, fault: str) -> Refusal:
     field = f"inputs.{name}"
     return Refusal(f"In the move '{move.rule.name}', `{field}`: {fault}", Code.invalid_request, field=field)
 

@@ -10,9 +10,9 @@ from rollbook.systems import Character, Code, Fact, Refusal
 from rollbook.systems.generic import points, sheets
 from rollbook.systems.generic.moves.definitions import rules_of
 from rollbook.systems.generic.moves.inputs import find_move, read_inputs
-from rollbook.systems.generic.moves.rules import ReadyMove, Rules
+from rollbook.systems.generic.moves.rules import CompiledMove, Rules
 from rollbook.systems.generic.moves.scope import Variable
-from rollbook.systems.generic.moves.steps import Note, Part, Run
+from rollbook.systems.generic.moves.steps import CharacterResults, MoveRun, Note
 from rollbook.systems.generic.sheets import GenericScene
 from rollbook.systems.names import find, folded
 from rollbook_schemas import generic
@@ -27,6 +27,7 @@ def require_game(scene: GenericScene) -> Rules:
 
 
 def make_move(scene: GenericScene, command: generic.Move, drawn: Any) -> Iterator[Fact]:
+    """The rule for a move. `drawn` is a `Branch` while a preview counts odds."""
     rules, mover = require_game(scene), scene.character(command.character)
     move, saved = find_move(rules, mover.sheet, command.move)
     inputs = read_inputs(rules, move, mover.sheet, scene.dialect, saved.inputs if saved else {}, command.inputs)
@@ -35,36 +36,36 @@ def make_move(scene: GenericScene, command: generic.Move, drawn: Any) -> Iterato
     # The dead may be targets, or a ruling that killed one sooner would strike the move for all the others too.
     targets = [scene.character(id_, even_dead=True) for id_ in (followed.targets if followed else target_ids)]
 
-    run = Run(scene, rules, [mover, *targets])
-    secrets = frozenset([mover.id] if mover.secret else [])
+    run = MoveRun(scene, rules, [mover, *targets])
+    secret_characters = frozenset([mover.id] if mover.secret else [])
     inherited = {each.name: each.value for each in followed.values} if followed else {}
-    run.own.variables = {name: Variable(value, secrets) for name, value in (inherited | dict(inputs)).items()}
+    run.own.variables = {name: Variable(value, secret_characters) for name, value in (inherited | dict(inputs)).items()}
     _require_and_pay(scene, move, run)
 
     dice = drawn if isinstance(drawn, DiceByRole) else DiceByRole(drawn)
-    odds = drawn if isinstance(drawn, Branch) else None
-    for ready in move.steps[: move.deciding_steps] if odds else move.steps:
-        run.do(ready, dice, reads_faces=move.names.read_for_faces)
-    if odds:
-        odds.require_cheap(run.work)
+    branch = drawn if isinstance(drawn, Branch) else None
+    for compiled_step in move.steps[: move.deciding_steps] if branch else move.steps:
+        run.do_step(compiled_step, dice, reads_faces=move.names.read_for_faces)
+    if branch:
+        branch.require_cheap(run.work)
 
     yield from _movers_facts(run, rules, move, saved, followed, dice)
     for target_id, part in run.of_target.items():
         if part.notes:
             yield _targets_fact(run.characters[target_id], part)
-    yield from run.effects
+    yield from run.sheet_facts
 
 
 def with_what_it_sets_off(scene: GenericScene, character: Character[Sheet], fact: Fact) -> Sequence[Fact]:
     """A change to a track outside any move, and what the game's rules make of it."""
     if not (rules := rules_of(scene.options)):
         return [fact]
-    run = Run(scene, rules, [character])
+    run = MoveRun(scene, rules, [character])
     run.apply(fact)
-    return run.effects
+    return run.sheet_facts
 
 
-def _target_ids(move: ReadyMove, command: generic.Move) -> Sequence[str]:
+def _target_ids(move: CompiledMove, command: generic.Move) -> Sequence[str]:
     given, takes = command.targets, move.rule.targets
     if takes == "none" and given:
         fault = "it takes none"
@@ -78,7 +79,7 @@ def _target_ids(move: ReadyMove, command: generic.Move) -> Sequence[str]:
 
 
 def _followed_roll(
-    scene: GenericScene, move: ReadyMove, mover: Character[Sheet], command: generic.Move
+    scene: GenericScene, move: CompiledMove, mover: Character[Sheet], command: generic.Move
 ) -> OpenRoll | None:
     if not move.rule.follows:
         if command.of:
@@ -93,7 +94,7 @@ def _followed_roll(
     return roll
 
 
-def _require_and_pay(scene: GenericScene, move: ReadyMove, run: Run) -> None:
+def _require_and_pay(scene: GenericScene, move: CompiledMove, run: MoveRun) -> None:
     mover, scope = run.characters[run.mover], run.scope()
     if not move.rule.while_down and sheets.health(mover.sheet, scene.options).status == "out":
         raise mover.refusal(f"is down, and can't make the move '{move.rule.name}' until healed.")
@@ -109,17 +110,17 @@ def _require_and_pay(scene: GenericScene, move: ReadyMove, run: Run) -> None:
 
 
 def _movers_facts(
-    run: Run,
+    run: MoveRun,
     rules: Rules,
-    move: ReadyMove,
+    move: CompiledMove,
     saved: generic.SavedMove | None,
     followed: OpenRoll | None,
     dice: DiceByRole,
 ) -> Iterator[Fact]:
-    """The move's first event, which has all its dice. If those tell of a secret, an excerpt follows for the others."""
+    """The move's first event, with all its dice. If that tells of a secret, a `MoveTold` without it follows."""
     mover, own = run.characters[run.mover], run.own
     total = own.variables.get("total")
-    told = run.told_by_dice | (total.secrets - {mover.id} if total else set())
+    revealed_characters = run.revealed_by_dice | (total.secret_characters - {mover.id} if total else set())
     common: dict[str, Any] = {
         "move": move.rule.name,
         "label": saved.name if saved else None,
@@ -128,37 +129,41 @@ def _movers_facts(
         "outcome": own.outcome,
         "of": followed.action if followed else None,
     }
-    untold = (NamedValue(name, each.value) for name, each in own.variables.items() if each.secrets <= {mover.id})
+    values_without_secrets = (
+        NamedValue(name, each.value) for name, each in own.variables.items() if each.secret_characters <= {mover.id}
+    )
     made = generic.MoveMade(
         **common,
         **_rolls_in(own.notes),
         total=total.number if total else None,
-        dice_by_role=dice.record(),
-        values=tuple(untold) if folded(move.rule.name) in rules.followed else None,
+        dice_by_role=dice.used_and_unused(),
+        values=tuple(values_without_secrets) if folded(move.rule.name) in rules.followed else None,
     )
     opening = _opening(run, move, saved, has_own_targets=not followed)
-    involved = sorted(told | run.rolled_for - {mover.id})
+    involved = sorted(revealed_characters | run.rolled_for - {mover.id})
     words = _sentence(opening, own.notes) + _faces_not_used(dice.fresh)
-    yield mover.fact(made, words, involves=involved, tells_of_sheet=bool(told))
+    yield mover.fact(made, words, involves=involved, tells_of_sheet=bool(revealed_characters))
 
-    if not mover.hides_rolls and (told or any(run.characters[id_].hides_rolls for id_ in involved)):
-        notes = [note for note in own.notes if not note.secrets]
-        shown_total = made.total if total and total.secrets <= {mover.id} else None
+    if not mover.hides_rolls and (revealed_characters or any(run.characters[id_].hides_rolls for id_ in involved)):
+        notes = [note for note in own.notes if not note.secret_characters]
+        shown_total = made.total if total and total.secret_characters <= {mover.id} else None
         words = _sentence(opening, notes)
         if own.outcome and notes != own.notes:
             words += f"{',' if notes else ':'} {own.outcome}"
         yield mover.fact(generic.MoveTold(**common, **_rolls_in(notes), total=shown_total), words)
 
 
-def _targets_fact(target: Character[Sheet], part: Part) -> Fact:
+def _targets_fact(target: Character[Sheet], part: CharacterResults) -> Fact:
     total = part.variables.get("total")
     rolled = generic.TargetRolled(
         **_rolls_in(part.notes), total=total.number if total else None, against=part.against, outcome=part.outcome
     )
     first = part.notes[0].roll
     words = _sentence(f"rolls the {first.name}" if first else "is judged", part.notes)
-    secrets = set().union(*(note.secrets for note in part.notes), total.secrets if total else ()) - {target.id}
-    return target.fact(rolled, words, involves=sorted(secrets))
+    secret_characters = set().union(
+        *(note.secret_characters for note in part.notes), total.secret_characters if total else ()
+    ) - {target.id}
+    return target.fact(rolled, words, involves=sorted(secret_characters))
 
 
 def _rolls_in(notes: Sequence[Note]) -> dict[str, Any]:
@@ -166,7 +171,7 @@ def _rolls_in(notes: Sequence[Note]) -> dict[str, Any]:
     return {"rolls": rolls, "modifiers": rolls[0].modifiers if rolls else ()}
 
 
-def _opening(run: Run, move: ReadyMove, saved: generic.SavedMove | None, *, has_own_targets: bool) -> str:
+def _opening(run: MoveRun, move: CompiledMove, saved: generic.SavedMove | None, *, has_own_targets: bool) -> str:
     """Such as `attacks Ogre with Longsword`."""
     words = run.scope().filled(move.rule.says) if move.rule.says else f"uses {move.rule.name}"
     names = ["themselves" if id_ == run.mover else run.characters[id_].name for id_ in run.targets]

@@ -40,7 +40,7 @@ class FormulaSource:
 
 
 @dataclass(frozen=True, slots=True)
-class ReadyStep:
+class CompiledStep:
     """A step with its expressions, by the names of their fields."""
 
     step: Step
@@ -50,17 +50,17 @@ class ReadyStep:
 
 
 @dataclass(frozen=True, slots=True)
-class ReadyMove:
+class CompiledMove:
     rule: games.MoveRule
     names: Names  # as its last step leaves them
     requires: Sequence[tuple[Compiled, str]]
     costs: Sequence[tuple[str, Compiled]]
-    steps: Sequence[ReadyStep]
+    steps: Sequence[CompiledStep]
     deciding_steps: int  # those up to the last that can change the move's total or outcome
 
 
 @dataclass(frozen=True, slots=True)
-class ReadyCondition:
+class CompiledCondition:
     rule: games.ConditionRule
     adds: FormulaSource | None
     damage: Compiled | None
@@ -80,7 +80,7 @@ class Rules:
             for track in game.tracks
             for when in ("on_loss", "on_gain")
         }
-        self.moves: dict[str, ReadyMove] = {}
+        self.moves: dict[str, CompiledMove] = {}
         for rule in game.moves:
             self.moves[folded(rule.name)] = self._move(rule)
         self.followed = {folded(name) for rule in game.moves for name in rule.follows}
@@ -148,7 +148,7 @@ class Rules:
                 readable.append(stat.name)
         return derived
 
-    def _condition(self, rule: games.ConditionRule) -> ReadyCondition:
+    def _condition(self, rule: games.ConditionRule) -> CompiledCondition:
         where = f"the condition '{rule.name}'"
         with _at(where, "to"):
             if bool(rule.to) != bool(rule.adds or rule.advantage):
@@ -158,9 +158,9 @@ class Rules:
         with _at(where, "damage"):
             names = Names(self._on_sheets, variables={"damage": "number"})
             damage = None if rule.damage is None else compiled(rule.damage, names)
-        return ReadyCondition(rule, adds, damage)
+        return CompiledCondition(rule, adds, damage)
 
-    def _trigger(self, track: games.TrackRule, when: str) -> list[ReadyStep]:
+    def _trigger(self, track: games.TrackRule, when: str) -> list[CompiledStep]:
         names, where = Names(self._on_sheets, variables=dict(_OF_A_TRIGGER)), f"the track '{track.name}'"
         for place, step in self._placed(getattr(track, when), where, when):
             with _at(where, place):
@@ -168,7 +168,7 @@ class Rules:
                     raise Fault("a track's steps can't roll, pick an outcome or give initiative. A move can.")
         return self._steps(getattr(track, when), where, when, names, has_targets=False)
 
-    def _move(self, rule: games.MoveRule) -> ReadyMove:
+    def _move(self, rule: games.MoveRule) -> CompiledMove:
         where, names = f"the move '{rule.name}'", Names(self._on_sheets)
         with _at(where, "follows"):
             targets = self._inherit(rule, names)
@@ -191,7 +191,7 @@ class Rules:
             costs = [(each.track, compiled(each.amount, names)) for each in rule.costs]
         names.has_target = targets == "one"
         steps = self._steps(rule.steps, where, "steps", names, has_targets=targets != "none")
-        return ReadyMove(rule, names, requires, costs, steps, _deciding_steps(steps))
+        return CompiledMove(rule, names, requires, costs, steps, _deciding_steps(steps))
 
     def _inherit(self, rule: games.MoveRule, names: Names) -> str:
         """Gives a follow-up the variables of the moves that it follows. The result is the `targets` that it has."""
@@ -226,7 +226,7 @@ class Rules:
 
     def _steps(
         self, steps: Sequence[Step], where: str, path: str, names: Names, *, has_targets: bool
-    ) -> list[ReadyStep]:
+    ) -> list[CompiledStep]:
         placed = list(self._placed(steps, where, path))
         with _at(where, path):
             if len(placed) > MOST_STEPS:
@@ -245,7 +245,7 @@ class Rules:
             _note_what_it_names(step, of_targets if step.who == "target" else names)
         return ready
 
-    def _step(self, step: Step, where: str, place: str, names: Names) -> ReadyStep:
+    def _step(self, step: Step, where: str, place: str, names: Names) -> CompiledStep:
         expressions, outcomes, dice = {}, [], []
         for name in _EXPRESSION_FIELDS:
             if (source := getattr(step, name, None)) is not None:
@@ -275,7 +275,7 @@ class Rules:
                     if (outcome.if_ is None) != (number == len(step.outcomes) - 1):
                         raise Fault("each outcome has an `if` but the last, which applies when no other does.")
                     outcomes.append((outcome.name, compiled(1 if outcome.if_ is None else outcome.if_, readable)))
-        return ReadyStep(step, expressions, outcomes, dice)
+        return CompiledStep(step, expressions, outcomes, dice)
 
 
 @lru_cache(maxsize=4096)
@@ -341,7 +341,7 @@ def _formula_source(text: str, names: Names) -> FormulaSource:
     return FormulaSource(None, text, readers)
 
 
-def _deciding_steps(steps: Sequence[ReadyStep]) -> int:
+def _deciding_steps(steps: Sequence[CompiledStep]) -> int:
     deciding, has_total = 0, False
     for number, step in enumerate((each.step for each in steps), 1):
         is_total = isinstance(step, games.LetStep | games.RollStep) and folded(step.name) == "total"

@@ -24,7 +24,7 @@ class Variable(NamedTuple):
     """An input, a roll's total or another number that a step has named."""
 
     value: int | str
-    secrets: frozenset[str] = frozenset()  # the secret characters whose sheets it tells of
+    secret_characters: frozenset[str] = frozenset()  # the secret characters whose sheets it tells of
     natural: int = 0  # of a roll: what its `dice` came to
     faces: tuple[int, ...] = ()
 
@@ -38,7 +38,7 @@ _UNSET = Variable(0)  # its step was passed over
 
 
 class Scope:
-    """The sheets and variables of one step. It notes in `secrets` each secret character that the step reads."""
+    """The sheets and variables of one step. It notes the `secret_characters` whom the step reads."""
 
     def __init__(
         self,
@@ -50,7 +50,7 @@ class Scope:
     ) -> None:
         self._stats_of, self._characters, self._variables = stats_of, characters, variables
         self._own, self._target = own, target
-        self.secrets: set[str] = set()
+        self.secret_characters: set[str] = set()
 
     def with_variables(self, variables: Mapping[str, Variable]) -> "Scope":
         return self._sharing_secrets(self._own, variables, *self._variables)
@@ -61,7 +61,7 @@ class Scope:
 
     def _sharing_secrets(self, own: str, *variables: Mapping[str, Variable]) -> "Scope":
         scope = Scope(self._stats_of, self._characters, own, self._target, *variables)
-        scope.secrets = self.secrets
+        scope.secret_characters = self.secret_characters
         return scope
 
     def peek(self, name: str) -> Variable:
@@ -73,13 +73,13 @@ class Scope:
 
     def variable(self, name: str) -> Variable:
         variable = self.peek(name)
-        self.secrets |= variable.secrets
+        self.secret_characters |= variable.secret_characters
         return variable
 
     def sheet(self, *, of_target: bool) -> Sheet:
         character = self._characters[self._target if of_target and self._target else self._own]
         if character.secret:
-            self.secrets.add(character.id)
+            self.secret_characters.add(character.id)
         return character.sheet
 
     def on_sheet(self, name: str, end: str, *, of_target: bool) -> int:

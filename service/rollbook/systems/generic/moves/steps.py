@@ -16,7 +16,7 @@ from rollbook.systems.generic.conditions import conditions_changed
 from rollbook.systems.generic.moves import rolling
 from rollbook.systems.generic.moves.formulas import formula_with
 from rollbook.systems.generic.moves.inputs import input_formula
-from rollbook.systems.generic.moves.rules import FormulaSource, ReadyStep, Rules
+from rollbook.systems.generic.moves.rules import CompiledStep, FormulaSource, Rules
 from rollbook.systems.generic.moves.scope import Fault, Scope, Variable
 from rollbook.systems.generic.sheets import GenericScene
 from rollbook.systems.names import find, folded
@@ -35,11 +35,11 @@ class Note:
 
     words: str
     roll: MoveRoll | None
-    secrets: frozenset[str]  # the other characters whose secret sheets it tells of
+    secret_characters: frozenset[str]  # the other characters whose secret sheets it tells of
 
 
 @dataclass
-class Part:
+class CharacterResults:
     """What the mover, or one target, has rolled and named."""
 
     variables: dict[str, Variable] = field(default_factory=dict)
@@ -48,16 +48,16 @@ class Part:
     outcome: str | None = None
 
 
-class Run:
-    """One action's steps. It works on its own copy of the sheets, since the first event must hold all the dice."""
+class MoveRun:
+    """A move being played. It collects facts on a copy of the sheets, since the first event must hold all the dice."""
 
     def __init__(self, scene: GenericScene, rules: Rules, characters: Sequence[Character[Sheet]]) -> None:
         self._scene, self._rules = scene, rules
         self.characters = {each.id: each for each in characters}
         self.mover, self.targets = characters[0].id, [each.id for each in characters[1:]]
-        self.own, self.of_target = Part(), defaultdict[str, Part](Part)
-        self.effects: list[Fact] = []
-        self.told_by_dice: set[str] = set()  # the secret characters of whose sheets the first event would tell
+        self.own, self.of_target = CharacterResults(), defaultdict[str, CharacterResults](CharacterResults)
+        self.sheet_facts: list[Fact] = []
+        self.revealed_by_dice: set[str] = set()  # the secret characters of whose sheets the first event would tell
         self.rolled_for: set[str] = set()  # the targets for whom a step may roll
         self.work = 0
 
@@ -67,49 +67,57 @@ class Run:
         only_target = self.targets[0] if len(self.targets) == 1 else None
         return Scope(self._rules.stats_of, self.characters, self.mover, target or only_target, *variables)
 
-    def do(self, ready: ReadyStep, dice: DiceByRole, *, reads_faces: set[str]) -> None:
+    def do_step(self, compiled_step: CompiledStep, dice: DiceByRole, *, reads_faces: set[str]) -> None:
         """Does one of a move's steps, for the mover or for each target."""
-        step = ready.step
+        step = compiled_step.step
         for target in self.targets if step.who == "target" else [None]:
             scope, part = self.scope(target), self.of_target[target] if target else self.own
-            applies = self._applies(ready, scope)
+            applies = self._applies(compiled_step, scope)
             if isinstance(step, games.RollStep):
                 self._roll(
-                    step, ready, scope, target, dice, applies=applies, for_faces=folded(step.name) in reads_faces
+                    step,
+                    compiled_step,
+                    scope,
+                    target,
+                    dice,
+                    applies=applies,
+                    for_faces=folded(step.name) in reads_faces,
                 )
             elif applies and isinstance(step, games.OutcomeStep):
-                self._pick_outcome(ready, scope, target)
+                self._pick_outcome(compiled_step, scope, target)
             elif applies:
-                self._effect(ready, scope, target or self.mover, part.variables, sets_off=True)
-            self._forgive_faces_after(scope, dice)
+                self._effect(compiled_step, scope, target or self.mover, part.variables, runs_triggers=True)
+            self._allow_unfitting_faces_if_secret(scope, dice)
             if not target and isinstance(step, games.LetStep):  # whether it was named tells of the `if` too
                 self._note_secrets(folded(step.name), scope)
 
     def _note_secrets(self, name: str, scope: Scope) -> None:
-        if scope.secrets:
+        if scope.secret_characters:
             old = scope.peek(name)
-            self.own.variables[name] = old._replace(secrets=old.secrets | scope.secrets)
+            self.own.variables[name] = old._replace(secret_characters=old.secret_characters | scope.secret_characters)
 
-    def _applies(self, ready: ReadyStep, scope: Scope) -> bool:
+    def _applies(self, compiled_step: CompiledStep, scope: Scope) -> bool:
         self._count_work(1)
-        return "if_" not in ready.expressions or bool(ready.expressions["if_"](scope))
+        return "if_" not in compiled_step.expressions or bool(compiled_step.expressions["if_"](scope))
 
     def _count_work(self, work: int) -> None:
         self.work += work
         if self.work > MOST_WORK:
             raise Refusal("This move has too many steps for so many targets. Give it fewer.", Code.limit_reached)
 
-    def _forgive_faces_after(self, scope: Scope, dice: DiceByRole) -> None:
+    def _allow_unfitting_faces_if_secret(self, scope: Scope, dice: DiceByRole) -> None:
         """Once a secret bears on which dice are needed, refusing a player's `faces` would tell them of it."""
-        if scope.secrets and not all(self._scene.caller_sees_sheet(self.characters[id_]) for id_ in scope.secrets):
-            dice.forgive_faces()
+        if scope.secret_characters and not all(
+            self._scene.caller_sees_sheet(self.characters[id_]) for id_ in scope.secret_characters
+        ):
+            dice.allow_unfitting_faces()
 
     # Rolls and outcomes
 
     def _roll(
         self,
         step: games.RollStep,
-        ready: ReadyStep,
+        compiled_step: CompiledStep,
         scope: Scope,
         target: str | None,
         dice: DiceByRole,
@@ -119,32 +127,32 @@ class Run:
     ) -> None:
         roller, part = target or self.mover, self.of_target[target] if target else self.own
         if applies:
-            main, addends = self._formulas(step, ready, scope, is_targets=bool(target))
-            self._forgive_faces_after(scope, dice)
+            main, addends = self._formulas(step, compiled_step, scope, is_targets=bool(target))
+            self._allow_unfitting_faces_if_secret(scope, dice)
             role = f"save:{target}" if target else step.role
             result = rolling.roll(step.name, main, addends, dice, role, for_faces=for_faces)
             if len(dice.used) > MAX_DICE:
                 raise Refusal(f"A move may roll {MAX_DICE:,} dice.", Code.limit_reached)
-            rolled = Variable(result.roll.total, frozenset(scope.secrets), result.roll.natural, result.faces)
+            rolled = Variable(result.roll.total, frozenset(scope.secret_characters), result.roll.natural, result.faces)
             if not any(note.roll for note in part.notes):
                 part.variables["total"] = rolled
             part.variables[folded(step.name)] = rolled
             part.notes.append(
-                Note(_as_shown(result.words, scope, target), result.roll, frozenset(scope.secrets - {roller}))
+                Note(_as_shown(result.words, scope, target), result.roll, frozenset(scope.secret_characters - {roller}))
             )
-        self.told_by_dice |= scope.secrets - {roller, self.mover}
+        self.revealed_by_dice |= scope.secret_characters - {roller, self.mover}
         self.rolled_for.update([target] if target else [])
 
     def _formulas(
-        self, step: games.RollStep, ready: ReadyStep, scope: Scope, *, is_targets: bool
+        self, step: games.RollStep, compiled_step: CompiledStep, scope: Scope, *, is_targets: bool
     ) -> tuple[Formula, list[rolling.Addend]]:
         """A roll's main formula and its addends, with what the roller's conditions do to them."""
-        main, *plus = (self._formula(each, scope) for each in ready.dice)
+        main, *plus = (self._formula(each, scope) for each in compiled_step.dice)
         addends = [
             rolling.Addend(formula, scope.filled(source.name))
-            for formula, source in zip(plus, ready.dice[1:], strict=True)
+            for formula, source in zip(plus, compiled_step.dice[1:], strict=True)
         ]
-        edges = [ready.expressions["advantage"](scope)] if "advantage" in ready.expressions else []
+        edges = [compiled_step.expressions["advantage"](scope)] if "advantage" in compiled_step.expressions else []
         has = set(map(folded, scope.sheet(of_target=is_targets).conditions))
         for condition in self._rules.conditions if step.tag and has else ():
             if folded(condition.rule.name) in has and folded(step.tag or "") in map(folded, condition.rule.to):
@@ -155,7 +163,11 @@ class Run:
         has_advantage, has_disadvantage = max(edges, default=0) > 0, min(edges, default=0) < 0
         if has_advantage != has_disadvantage:
             main = best_of_two(main, highest=has_advantage)
-        times = min(ready.expressions["dice_times"](scope), MOST_DICE_TIMES) if "dice_times" in ready.expressions else 1
+        times = (
+            min(compiled_step.expressions["dice_times"](scope), MOST_DICE_TIMES)
+            if "dice_times" in compiled_step.expressions
+            else 1
+        )
         if times > 1:
             main = with_dice_repeated(main, times)
             addends = [each._replace(formula=with_dice_repeated(each.formula, times)) for each in addends]
@@ -170,24 +182,28 @@ class Run:
             return formula_with(source.text, None, lambda name: source.readers[name](scope))
         except (Fault, Refusal) as fault:
             words = f"can't roll `{source.text or source.input}` with these numbers. {fault}"
-            secret = (self.characters[id_] for id_ in sorted(scope.secrets))
+            secret = (self.characters[id_] for id_ in sorted(scope.secret_characters))
             raise next(secret, self.characters[self.mover]).refusal(words) from None
 
-    def _pick_outcome(self, ready: ReadyStep, scope: Scope, target: str | None) -> None:
+    def _pick_outcome(self, compiled_step: CompiledStep, scope: Scope, target: str | None) -> None:
         part, against = self.of_target[target] if target else self.own, {}
-        if "against" in ready.expressions:
-            against["against"] = Variable(ready.expressions["against"](scope))
-            part.against = None if scope.secrets else int(against["against"].value)
+        if "against" in compiled_step.expressions:
+            against["against"] = Variable(compiled_step.expressions["against"](scope))
+            part.against = None if scope.secret_characters else int(against["against"].value)
         judging = scope.with_variables(against)
-        part.outcome = next(name for name, applies in ready.outcomes if applies(judging))
+        part.outcome = next(name for name, applies in compiled_step.outcomes if applies(judging))
         # The mover's outcome is told to whoever sees the move, whatever secrets it rests on.
-        part.variables["outcome"] = Variable(part.outcome, frozenset(scope.secrets if target else ()))
+        part.variables["outcome"] = Variable(part.outcome, frozenset(scope.secret_characters if target else ()))
 
         total = part.variables.get("total")
         if not part.notes:
             part.notes.append(Note("", None, frozenset()))
         last = part.notes[-1]
-        if total and not total.secrets - {target or self.mover} and (not last.roll or last.roll.total != total.value):
+        if (
+            total
+            and not total.secret_characters - {target or self.mover}
+            and (not last.roll or last.roll.total != total.value)
+        ):
             joint = "; total " if len(part.notes) > 1 else ", making "
             last.words += f"{joint}{total.value}" if last.words else str(total.value)
         if part.against is not None:
@@ -197,18 +213,26 @@ class Run:
     # Effects
 
     def _effect(
-        self, ready: ReadyStep, scope: Scope, character_id: str, variables: dict[str, Variable], *, sets_off: bool
+        self,
+        compiled_step: CompiledStep,
+        scope: Scope,
+        character_id: str,
+        variables: dict[str, Variable],
+        *,
+        runs_triggers: bool,
     ) -> None:
-        if isinstance(step := ready.step, games.LetStep):
-            variables[folded(step.name)] = Variable(ready.expressions["be"](scope), frozenset(scope.secrets))
+        if isinstance(step := compiled_step.step, games.LetStep):
+            variables[folded(step.name)] = Variable(
+                compiled_step.expressions["be"](scope), frozenset(scope.secret_characters)
+            )
             return
-        for fact in self._facts(ready, scope, character_id):
-            self.apply(fact, sets_off=sets_off)
+        for fact in self._facts(compiled_step, scope, character_id):
+            self.apply(fact, runs_triggers=runs_triggers)
 
-    def _facts(self, ready: ReadyStep, scope: Scope, character_id: str) -> Iterator[Fact]:
+    def _facts(self, compiled_step: CompiledStep, scope: Scope, character_id: str) -> Iterator[Fact]:
         character, options = self.characters[character_id], self._scene.options
-        sheet, values = character.sheet, ready.expressions
-        match step := ready.step:
+        sheet, values = character.sheet, compiled_step.expressions
+        match step := compiled_step.step:
             case games.WoundStep() | games.HealStep():
                 track = find(scope.filled(step.track or options.health), sheet.tracks)
                 amount = values["amount"](scope)
@@ -243,10 +267,10 @@ class Run:
                 at = values["at"](scope)
                 yield character.fact(generic.OrderJoined(at), f"joins the order of turns at {at}")
 
-    def apply(self, fact: Fact, *, sets_off: bool = True) -> None:
+    def apply(self, fact: Fact, *, runs_triggers: bool = True) -> None:
         """Keeps an effect. One that moves a track sets off that track's steps, which set off no more."""
         old = self.characters[fact.character or ""]
-        self.effects.append(fact)
+        self.sheet_facts.append(fact)
         self.characters[old.id] = replace(old, sheet=sheets.evolve(old.sheet, fact.data, _NOWHERE))
         match event := fact.data:
             case generic.Wounded():
@@ -258,7 +282,7 @@ class Run:
             case _:
                 return
         steps = self._rules.triggers.get((folded(event.track), "on_loss" if by < 0 else "on_gain"))
-        if not (sets_off and by and steps and (track := find(event.track, old.sheet.tracks))):
+        if not (runs_triggers and by and steps and (track := find(event.track, old.sheet.tracks))):
             return
         given: dict[str, int | str] = {
             "amount": abs(by),
@@ -268,9 +292,9 @@ class Run:
         }
         variables = {name: Variable(value) for name, value in given.items()}
         scope = Scope(self._rules.stats_of, self.characters, old.id, None, variables)
-        for ready in steps:
-            if self._applies(ready, scope):
-                self._effect(ready, scope, old.id, variables, sets_off=False)
+        for compiled_step in steps:
+            if self._applies(compiled_step, scope):
+                self._effect(compiled_step, scope, old.id, variables, runs_triggers=False)
 
 
 def _as_shown(words: str, scope: Scope, target: str | None) -> str:

@@ -1,17 +1,17 @@
-"""Long work in a pure core: a generator that yields whenever its caller may let other tables have a turn."""
+"""Long work as a generator, which yields wherever it can pause for other sessions."""
 
 from collections.abc import Generator
 from typing import TypeVar
 
 T = TypeVar("T")
 
-Steps = Generator[None, None, T]
+Pausable = Generator[None, None, T]
 
 
-def at_once(steps: Steps[T]) -> T:
+def at_once(work: Pausable[T]) -> T:
     try:
         while True:
-            next(steps)
+            next(work)
     except StopIteration as done:
         result: T = done.value
         return result
