@@ -1,6 +1,7 @@
 """Turns a caller's fields into a struct, or into a refusal that says what would have worked."""
 
 import re
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,7 +13,7 @@ T = TypeVar("T")
 
 _FAULT = re.compile(r"(?P<fault>.*?)(?: - at (?P<key>`key` in )?`\$(?P<path>[^`]*)`)?", re.DOTALL)
 _FIELD_FAULT = re.compile(r"Object (?P<how>contains unknown|missing required) field `(?P<name>.*)`", re.DOTALL)
-_PATH_STEP = re.compile(r"\.([^.\[]+)|\[[^\]]*\]")
+_PATH_STEP = re.compile(r"\.([^.\[]+)|\[([^\]]*)\]")
 _NUL = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
 
 
@@ -33,11 +34,14 @@ def _explain(message: str, given: Any, expected: inspect.Type, within: str) -> R
     found = _FAULT.fullmatch(message)
     assert found
     fault, path = found["fault"], found["path"] or ""
-    for step in _PATH_STEP.finditer(path):
-        expected = _inside(_bare(expected), step[1])
-        given = given.get(step[1]) if isinstance(given, dict) else None
-    field = (within + path).lstrip(".")
-    bare = _bare(expected)
+    field = within
+    for name, place in _PATH_STEP.findall(path):
+        expected = _inside(_bare(expected, given), name or None)
+        if place == "..." and isinstance(given, dict):  # msgspec does not say under which key
+            name = next((str(key)[:100] for key, value in given.items() if not _fits(value, expected)), "")
+        field += f".{name}" if name else f"[{place}]"
+        given = _part_of(given, name, place)
+    field, bare = field.lstrip("."), _bare(expected, given)
 
     if (named := _FIELD_FAULT.fullmatch(fault)) and isinstance(bare, inspect.StructType):
         name = named["name"][:100]
@@ -58,12 +62,37 @@ def _explain(message: str, given: Any, expected: inspect.Type, within: str) -> R
     return Refusal(detail, Code.invalid_request, **({"field": field} if field else {}))
 
 
-def _bare(kind: inspect.Type) -> inspect.Type:
-    """The type without its annotations, and without null if that is its only alternative."""
+def _part_of(given: Any, name: str, place: str) -> Any:
+    if isinstance(given, dict):
+        return given.get(name)
+    return given[int(place)] if isinstance(given, list | tuple) and place.isdigit() else None
+
+
+def _fits(value: object, kind: inspect.Type) -> bool:
+    """Whether it is a number or a text that this type takes."""
+    match _bare(kind), value:
+        case inspect.UnionType(types), _:
+            return any(_fits(value, each) for each in types)
+        case inspect.IntType(ge=least, le=most), int(number) if not isinstance(value, bool):
+            return (least is None or least <= number) and (most is None or number <= most)
+        case inspect.StrType(max_length=most), str(text):
+            return most is None or len(text) <= most
+    return False
+
+
+def _bare(kind: inspect.Type, given: Any = None) -> inspect.Type:
+    """The type without its annotations or null. Of a union, it is the struct that `given` is meant to be."""
     match kind:
         case inspect.Metadata(inner) | inspect.UnionType((inner, inspect.NoneType()) | (inspect.NoneType(), inner)):
-            return _bare(inner)
+            return _bare(inner, given)
+        case inspect.UnionType(types) if isinstance(given, dict):
+            structs = (each for each in map(_bare, types) if isinstance(each, inspect.StructType))
+            return next((each for each in structs if given.get(each.tag_field) == each.tag), kind)
     return kind
+
+
+def _tagged(types: Iterable[inspect.Type]) -> list[inspect.StructType]:
+    return [each for each in map(_bare, types) if isinstance(each, inspect.StructType) and each.tag_field]
 
 
 def _inside(kind: inspect.Type, name: str | None) -> inspect.Type:
@@ -72,6 +101,8 @@ def _inside(kind: inspect.Type, name: str | None) -> inspect.Type:
             return next((each.type for each in fields if each.encode_name == name), inspect.AnyType())
         case inspect.CollectionType(item_type=inner) | inspect.DictType(value_type=inner):
             return inner
+        case inspect.UnionType(types) if (structs := _tagged(types)) and name == structs[0].tag_field:
+            return inspect.LiteralType(tuple(str(each.tag) for each in structs))
     return inspect.AnyType()
 
 
@@ -81,6 +112,8 @@ def _allowed(kind: inspect.Type) -> str:
             return f"text ({description[0].lower()}{description[1:]})"
         case inspect.Metadata(inner):
             return _allowed(inner)
+        case inspect.UnionType(types) if structs := _tagged(types):
+            return f"an object whose `{structs[0].tag_field}` is one of {', '.join(str(each.tag) for each in structs)}"
         case inspect.UnionType(types):
             return ", or ".join(_allowed(each) for each in types if not isinstance(each, inspect.NoneType))
         case inspect.LiteralType([only]):

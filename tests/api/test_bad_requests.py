@@ -1,6 +1,9 @@
+from collections import defaultdict
+
 import pytest
 
 from rollbook import limits
+from tests.support.every_route import operations
 from tests.support.seats import KEN, OPERATOR, answer
 
 CHECK = {"character": "ken", "skill": "force"}
@@ -26,7 +29,7 @@ def gm(table):
         ({"visibility": "secret"}, "visibility", "one of gm, private, public"),
         ({"note": "x" * 10_001}, "note", "10,000 characters"),
         ({"meta": {"é": "x"}}, "meta", "Each key"),
-        ({"meta": {"k": 1}}, "meta[...]", "text"),
+        ({"meta": {"k": 1}}, "meta.k", "text"),
         ({"faces": [0]}, "faces[0]", "from 1"),
         ({"faces": [7]}, "faces", "which is a d6"),
         ({"faces": []}, "faces", "the next is a d6"),
@@ -130,3 +133,44 @@ def test_members_and_characters_have_a_limit(gm):
     for number in range(limits.CHARACTERS - 1):
         gm.create(f"c{number}")
     assert gm.refused("characters", name="One more", **KEN)["code"] == "limit_reached"
+
+
+def test_no_route_ignores_a_query_parameter(server, gm):
+    places = defaultdict(lambda: "1", session=gm.session)
+    for operation in operations(server):
+        if operation.template.startswith("/v1/") and not any(
+            each["in"] == "query" for each in parameters_of(operation)
+        ):
+            path = operation.template.format_map(places)
+            reply = server.http.request(operation.method, path, params={"visibility": "gm"}, headers=OPERATOR)
+            assert (reply.status_code, reply.json()["field"]) == (422, "visibility"), path
+    assert gm.request("GET", "/me", params={"_": 1}).status_code == 200
+
+
+def parameters_of(operation):
+    return [each for each in operation.described.get("parameters", ()) if "in" in each]
+
+
+def test_a_route_that_takes_no_body_refuses_a_field(table):
+    assert table().refused("/stream-tickets", 422, seconds=5)["field"] == "seconds"
+
+
+@pytest.mark.parametrize(
+    ("step", "words"),
+    [
+        ({"do": "roll", "name": "r", "dice": "d6", "tags": "x"}, "steps[0].tags` is unknown. Did you mean"),
+        ({"do": "rol"}, "steps[0].do` must be one of roll, let"),
+        ({"name": "r"}, "steps[0]` must be an object whose `do` is one of roll, let"),
+        ({"do": "let", "name": "r"}, "steps[0].be` is missing"),
+    ],
+)
+def test_a_fault_inside_one_of_several_shapes_is_named(server, step, words):
+    game = {"name": "G", "moves": [{"name": "m", "steps": [step]}]}
+    reply = server.http.post("/v1/systems/generic/game-checks", json={"game": game})
+    assert words in answer(reply, 422)["detail"]
+
+
+@pytest.mark.parametrize("wrong", [True, 1.5, "x" * 1001, 10**10])
+def test_a_fault_in_a_map_names_its_key(table, wrong):
+    fields = {"character": "ken", "move": "check", "inputs": {"bonus": 1, "dc": wrong}}
+    assert table("generic").refused("moves", 422, **fields)["field"] == "inputs.dc"

@@ -57,7 +57,7 @@ def has_members_token(request: Request) -> bool:
 
 
 def _require_keyless_caller(service: Service, request: Request, *, or_anyone: bool) -> None:
-    """With `or_anyone`, a server that has no operator key lets through callers on its machine; with `--open`, all."""
+    """Refuses a caller with no key, unless the server has none and is on their machine or `--open`."""
     if service.admin_key and has_members_token(request):
         raise Refusal("This is for the server's operator; a member's token does not open it.", Code.forbidden)
     if service.admin_key:
@@ -77,7 +77,7 @@ def _require_keyless_caller(service: Service, request: Request, *, or_anyone: bo
 
 
 def require_unguessable_key(request: Request) -> None:
-    """For a request that has no token and is given one."""
+    """Refuses a short `Idempotency-Key` on a request that has no token and is given one."""
     retry_key = request.headers.get("idempotency-key")
     if retry_key is not None and len(retry_key.strip()) < limits.CALLERLESS_KEY_LEAST_CHARACTERS:
         detail = (

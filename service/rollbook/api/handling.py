@@ -70,7 +70,7 @@ class ReadHandler:
     async def handle(self, service: Service, request: Request) -> ASGIApp:
         session, caller = await access.member(service, request, takes_ticket=self.takes_ticket)
         with service.sessions.slot(session, caller) as slot:
-            if self.signature.body:
+            if request.scope["method"] != "GET":
                 await request.body(slot.received)  # first, so that a slow sender holds up no other read
             reader = await service.sessions.read(session, caller, slot)
             require_role(reader.member, self.roles)

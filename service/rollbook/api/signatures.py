@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from rollbook.api.requests import Request, body_fields, path_argument, query_fields
 from rollbook.validation import validated
+from rollbook_schemas.base import Input
 
 Handler = Callable[..., Awaitable[Any]]
 
@@ -22,6 +23,8 @@ class Signature:
         self.body: type | None = self._wanted.get("body")
 
     async def call(self, request: Request, **at_hand: object) -> object:
+        if not self.body and "request" not in self._wanted and request.scope["method"] != "GET":
+            validated(await body_fields(request), Input)  # which refuses any field
         arguments: dict[str, object] = {}
         for name, kind in self._wanted.items():
             if name == "query":

@@ -60,7 +60,7 @@ class Result(Struct, frozen=True, gc=False):
         return cls(clipped(formula, LONGEST_FORMULA), tuple(fitting), total, note)
 
     def fields(self) -> dict[str, Any]:
-        """Its part of a reported roll."""
+        """The fields that it gives a reported roll."""
         fields = {"formula": self.formula, "dice": self._dice(), "total": math.floor(self.total)}
         if isinstance(self.total, float):
             fields["exact"] = f"{Decimal(repr(self.total)):f}"

@@ -16,7 +16,7 @@ _FIRST_FACE = {"FateDie": -1, "Coin": 0}
 
 
 def result_of(roll: dict[str, Any]) -> Result | None:
-    """None if it has no formula, or was never rolled."""
+    """What a Foundry roll came to, or None if it has no formula or was never rolled."""
     formula, total = roll.get("formula"), _total(roll)
     if not isinstance(formula, str) or total is None:
         return None

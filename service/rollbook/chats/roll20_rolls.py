@@ -74,7 +74,7 @@ def _shown_result(formula: str, runs: list[list[Tag]], total: str) -> Result | N
 
 
 def _sides_in_class(die: Tag) -> str | None:
-    """Only the dice of a `/roll` have their sides as a class."""
+    """The sides that a die's CSS class names. Only the dice of a `/roll` have such a class."""
     return next((found[1] for name in die["class"] if (found := _SIDES_IN_CLASS.fullmatch(name))), None)
 
 

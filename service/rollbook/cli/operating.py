@@ -139,7 +139,7 @@ def resume(session: tuple[object, ...], database_url: str | None, data_dir: Path
 
 
 def _require_embedded() -> None:
-    """Or a nightly backup could go on saving a database that the server has left."""
+    """Refuses to run beside a database URL, or a nightly backup could save a database that the server has left."""
     is_named = click.get_current_context().get_parameter_source("data_dir") is ParameterSource.COMMANDLINE
     if os.environ.get("ROLLBOOK_DATABASE_URL") and not is_named:
         raise SetupError(

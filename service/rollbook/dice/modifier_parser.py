@@ -88,7 +88,7 @@ class ModifierParser:
         return name
 
     def _begins_comparison(self, found: re.Match[str]) -> bool:
-        """In Avrae a sign after the modifiers compares the whole sum, and `!=` is such a sign."""
+        """Whether a comparison of the whole sum begins here, as Avrae reads `!=` after the modifiers."""
         unequal = found[1] == "!" and self._scanner.folded.startswith("=", found.end())
         return self._dialect == "avrae" and (found[1] == "" or unequal)
 

@@ -64,7 +64,7 @@ def _formulas(as_written: Formula, text: str, dialect: Dialect | None) -> Iterat
 
 
 def _without_extra_dice(term: re.Match[str]) -> str:
-    """Once dnd5e has rolled `1d20adv`, it reports `2d20adv`: the count includes the extra dice."""
+    """A term as it was typed. Once dnd5e has rolled `1d20adv`, it reports `2d20adv`."""
     count, left_over = divmod(int(term["count"]), 1 + int(term["extra"] or 1))
     return term[0] if left_over else f"{count}{term[0].removeprefix(term['count'])}"
 

@@ -56,13 +56,13 @@ class Target:
 
     @property
     def including(self) -> Condition:
-        """As Roll20 reads it."""
+        """The target with its own number included, as Roll20 reads it."""
         number = self.amount.value
         return Condition("=", number) if self.sign in ("", "=") else inclusive(self.sign, number)
 
     @property
     def excluding(self) -> Condition:
-        """As Foundry and Avrae read it."""
+        """The target without its own number, as Foundry and Avrae read it."""
         return strict(self.sign, self.amount.value) if self.bare else self.including
 
     def spelt(self, condition: Condition) -> str:

@@ -103,7 +103,7 @@ class Account:
                 )
 
     def must_not_control(self, data_dir: Path) -> None:
-        """Whoever can write to the folder, or owns one on the way to it, can swap the signing key."""
+        """Refuses a folder that this account can write to or swap, since it could then swap the signing key."""
         if not is_root():
             return
         owned = [folder for folder in [data_dir, *data_dir.parents] if folder.stat().st_uid == self.uid]

@@ -83,7 +83,7 @@ def running(data_dir: Path, *, create: bool = False) -> Iterator[Running]:
 
 @contextmanager
 def in_turn(data_dir: Path) -> Iterator[None]:
-    """Only one process at a time makes, starts or stops the folder's Postgres."""
+    """A lock, so that only one process at a time makes, starts or stops the folder's Postgres."""
     with Lock(data_dir / "turn.lock") as turn:
         turn.take()
         yield

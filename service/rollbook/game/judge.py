@@ -72,7 +72,7 @@ class Judgement:
 
     @property
     def new_id(self) -> str:
-        """That of the character whom the command makes."""
+        """The id of the character whom the command makes."""
         assert self._new_character
         return self._new_character.id
 

@@ -31,7 +31,7 @@ def without_rolls(sheet: Any) -> Any:
 
 
 def rolls_in(value: object) -> list[KeptRoll]:
-    """It looks in every field, whatever that field's type says."""
+    """Every kept roll in a value. It looks in each field, whatever that field's type says."""
     found: list[KeptRoll] = []
 
     def note(roll: KeptRoll) -> KeptRoll:

@@ -147,7 +147,7 @@ async def _state_in_its_place(inserted: int, history: History) -> State:
 
 
 async def offers(context: CommandContext[Any], history: History) -> list[OfferView]:
-    """For the character whose id is the context's command."""
+    """The offers for the character whose id is the context's command."""
     return await history.run_paced(_offers(context, context.command))
 
 

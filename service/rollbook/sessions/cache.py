@@ -59,7 +59,7 @@ class SessionCache:
             return [await self.locked(transaction)] * len(askers)
 
     async def locked(self, transaction: Sql) -> CachedState:
-        """Nobody else appends until the transaction ends."""
+        """The state at the stored head, which stays locked until the transaction ends."""
         cached, head = self.current, await heads.read(transaction, self.session_id, lock=True)
         if head.outdated:
             await bring_up_to_date(transaction, head)

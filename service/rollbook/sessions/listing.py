@@ -19,7 +19,7 @@ def _json_bytes(item: object) -> int:
 async def first_page(
     batches: AsyncIterator[Sequence[T]], limit: int, size: Callable[[T], int] = _json_bytes
 ) -> tuple[list[T], bool]:
-    """Its items, and whether more follow. It has at least one, however long that is."""
+    """A page's items, and whether more follow. It has at least one, however long that is."""
     found: list[T] = []
     sizes: list[int] = []
     async for batch in batches:

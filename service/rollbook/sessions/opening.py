@@ -157,7 +157,7 @@ async def _with_new_gm(sql: Sql, start: CachedState, pending: PendingCommand, na
 
 
 async def _store_archive(sql: Sql, verifier: Verifier, *, is_limited: bool) -> CachedState:
-    """With `is_limited`, it refuses more than the default storage limit."""
+    """Verifies an archive and stores its events. With `is_limited`, it refuses more than the default storage limit."""
     if not is_session_id(verifier.session):
         raise BadArchive("the session's id is not a UUID in lower case", verifier.line)
     changes, is_new, unstored, pace = Changes(verifier.session, inline_projections()), False, 0, Pace()

@@ -167,7 +167,7 @@ class VisibleLog:
         return list(open_invitations(self._state, timestamp()).values()) if self._viewer.sees(GMS) else []
 
     def storage(self) -> Storage:
-        """For GMs alone, since the log's size would tell a player how much is hidden from them."""
+        """The log's size and limit, for GMs alone: it would tell a player how much is hidden."""
         assert self._viewer.sees(GMS)
         return Storage(self._size, self._state.storage_limit)
 

@@ -17,7 +17,7 @@ class WebhookLog(Struct, frozen=True):
 
 
 def webhook_log(sql: Sql, cached: CachedState, webhook_id: str) -> WebhookLog | None:
-    """None if the webhook has ended."""
+    """The log as a webhook may see it, or None if the webhook has ended."""
     if not (webhook := cached.state.webhooks.get(webhook_id)):
         return None
     viewer = Viewer(GMS if webhook.audience == "gm" else PUBLIC, cached.state)

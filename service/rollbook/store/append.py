@@ -94,7 +94,7 @@ async def append_together(sql: Sql, appends: Sequence[Append]) -> set[str]:
 
 
 async def append_alone(transaction: Sql, append: Append) -> None:
-    """For a transaction that has locked the head, and so needs no check, and may write any number of rows."""
+    """Appends any number of rows, in a transaction that has locked the head."""
     await insert(transaction, append.rows)
     head_only = Append(append.session_id, append.decided_on, append.tip, {}, append.keys)
     moved = await append_together(transaction, [head_only])

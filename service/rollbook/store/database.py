@@ -185,7 +185,7 @@ class Database:
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Sql]:
-        """For work that takes several statements, or long."""
+        """A transaction, for work that takes several statements or a long time."""
         async with self._wait_for_transaction(), self._connection() as connection:
             await _fetch(connection, "BEGIN ISOLATION LEVEL READ COMMITTED")
             try:

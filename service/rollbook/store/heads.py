@@ -47,7 +47,7 @@ def no_session(session_id: str) -> Refusal:
 
 
 async def read(sql: Sql, session_id: str, *, lock: bool = False) -> StoredHead:
-    """With `lock`, nobody else appends until this transaction ends."""
+    """A session's head row. With `lock`, nobody else appends until this transaction ends."""
     query = f"SELECT {COLUMNS} FROM heads WHERE session_id = $1"
     for row in await sql.fetch(f"{query} FOR UPDATE" if lock else query, session_id):
         return stored_head(row)
@@ -65,7 +65,7 @@ async def create(transaction: Sql, session_id: str, system: str, tip: Tip) -> bo
 
 
 async def move(transaction: Sql, session_id: str, tip: Tip) -> None:
-    """For an import, whose events were sealed elsewhere."""
+    """Sets the head after an import, whose events were sealed elsewhere."""
     query = "UPDATE heads SET seq = $2, hash = $3, nonce = $4, bytes = $5, projected_to = $2 WHERE session_id = $1"
     await transaction.fetch(query, session_id, tip.seq, tip.hash, tip.nonce, tip.size)
 

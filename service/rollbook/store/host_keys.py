@@ -25,7 +25,7 @@ async def find(sql: Sql, key_hash: bytes) -> HostKey | None:
 
 
 async def lock(transaction: Sql, key_hash: bytes) -> None:
-    """Until the transaction ends, nobody else ends the key or gives it a session."""
+    """Locks a key, so that nobody else ends it or gives it a session until the transaction ends."""
     await transaction.fetch("SELECT FROM host_keys WHERE hash = $1 FOR UPDATE", key_hash)
 
 

@@ -24,7 +24,7 @@ class Pace:
 
 
 async def in_thread_if(is_long: bool, work: Callable[[], T]) -> T:
-    """For pure work that can't pause by itself. On a thread, Python pauses it."""
+    """Runs pure work that can't pause by itself: on a thread if it is long, where Python pauses it."""
     return await asyncio.to_thread(work) if is_long else work()
 
 

@@ -11,7 +11,7 @@ _ERASURE_IF_PUBLIC = """
 
 
 async def keep_erasure_private(connection: Connection) -> None:
-    """This is no migration, since a backup holds the record that one was applied but not its effect."""
+    """Takes erasure away from the public role. It is no migration, since a backup would not hold its effect."""
     for (is_ours,) in await connection.fetch(_ERASURE_IF_PUBLIC):
         if is_ours:
             await connection.execute("REVOKE ALL ON FUNCTION erase_session(uuid) FROM PUBLIC")

@@ -7,13 +7,13 @@ NOT_RESTORED = "heads.database_identity = (SELECT database_identity())"
 
 
 async def mark_logged(transaction: Sql, session_id: str) -> None:
-    """For the transaction that logs the restore."""
+    """Marks a session's restore as logged, in the transaction that logs it."""
     query = "UPDATE heads SET database_identity = database_identity() WHERE session_id = $1"
     await transaction.fetch(query, session_id)
 
 
 async def mark_all_restored(transaction: Sql) -> int:
-    """For a restore that Postgres does not show. Gives the number of sessions."""
+    """Marks every session as restored, where Postgres does not show it. Gives their number."""
     query = "WITH marked AS (UPDATE heads SET database_identity = '' RETURNING true) SELECT count(*) FROM marked"
     [(sessions,)] = await transaction.fetch(query)
     return int(sessions)

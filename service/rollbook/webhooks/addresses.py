@@ -53,7 +53,7 @@ def permitted(addresses: Iterable[Address], allowed: tuple[Network, ...]) -> lis
 
 
 def host_of(url: httpx.URL) -> str:
-    """In ASCII, as DNS and TLS want it."""
+    """A URL's host in ASCII, as DNS and TLS want it."""
     return url.raw_host.decode("ascii")
 
 

@@ -22,7 +22,7 @@ _GAP = " … "
 
 
 def _length(text: str) -> int:
-    """In UTF-16, which is the longer of the ways to count."""
+    """A text's length in UTF-16, which is the longer of the ways to count."""
     return len(text.encode("utf-16-le")) // 2
 
 

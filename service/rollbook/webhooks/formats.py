@@ -24,7 +24,7 @@ class Format(Protocol):
     refusing_statuses: tuple[int, ...]  # those that one message would get again and again, so it is passed over
 
     def messages(self, source: WebhookLog, after: int) -> AsyncGenerator[Message, None]:
-        """In order, up to the log's head."""
+        """The messages to deliver, in order, up to the log's head."""
 
     def post(self, message: Message, url: str, secret: str) -> Post:
         """The request for one attempt."""

@@ -29,7 +29,7 @@ def without_null(schema: Json) -> Json:
 
 
 def rewritten(schema: Json, rule: Callable[[Json], Json]) -> Json:
-    """With `rule` applied to every schema in it, innermost first."""
+    """The schema with `rule` applied to every schema in it, innermost first."""
     inner: Json = {}
     for keyword, value in schema.items():
         match keyword, value:

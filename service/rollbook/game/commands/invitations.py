@@ -77,7 +77,7 @@ def _still_open(state: State, invitation_id: str, now: str) -> Invitation:
 
 
 def join_preview(state: State, invitation_id: str, name: str | None, now: str) -> JoinPreview:
-    """It tells nothing that the code's holder would not see on joining."""
+    """What an invitation's holder is about to join. It tells nothing that they would not see on joining."""
     role = _still_open(state, invitation_id, now).role
     is_taken = name is not None and find(name, state.present) is not None
     return JoinPreview(state.id, state.name, [gm.name for gm in state.gms], role, is_taken)
@@ -85,7 +85,7 @@ def join_preview(state: State, invitation_id: str, name: str | None, now: str) -
 
 @declare(None, MemberAdded, roles=MEMBERS, issues="token", unlogged=("code",))
 def join_session(context: CommandContext[Join], invitation: str) -> list[Line]:
-    """Its actor is the member whom it makes."""
+    """Makes a member, who is also the action's actor."""
     _still_open(context.state, invitation, context.time())
     require_room(context.state)
     return [joins(replace(context.actor, external_id=context.command.external_id), invitation)]

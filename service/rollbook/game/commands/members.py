@@ -126,12 +126,12 @@ def remove_member(context: CommandContext[RemoveMember], member: str) -> list[Li
 
 
 def _about_invitation(member: Member) -> str:
-    """It does not say whether the invitation was still open, which only GMs know."""
+    """The words on a member's invitation. They don't say whether it was still open, which only GMs know."""
     return "; the invitation that they came by no longer works" if member.invitation else ""
 
 
 def _without_their_invitation(state: State, member_id: str) -> State:
-    """Whoever loses their token may still have the code, and could join again with it."""
+    """The state without the invitation that a member came by, with which they could join again."""
     used = state.members[member_id].invitation
     return replace(state, invitations={id_: each for id_, each in state.invitations.items() if id_ != used})
 

@@ -15,7 +15,7 @@ from rollbook_schemas.rewinds import Line
 
 @declare(None, SessionRestored, DeletionAnnounced)
 def note_restore(context: CommandContext[NoteRestore]) -> list[Line]:
-    """It is for the GMs alone, since its nonce may be that of a hidden roll that was lost."""
+    """Logs a restore, for the GMs alone: its nonce may be that of a hidden roll that was lost."""
     text = (
         f"The server's database was restored, and anything after event {context.action - 1} is lost. "
         "Check the members and invitations: those that were removed or replaced since then work again"

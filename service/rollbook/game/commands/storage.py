@@ -14,7 +14,7 @@ from rollbook_schemas.rewinds import Line
 
 @declare(None, StorageLimitSet)
 def set_storage_limit(context: CommandContext[SetStorageLimit]) -> list[Line]:
-    """It is for the GMs alone, as the session's size is: that would tell players how much is hidden."""
+    """Logs the new limit, for the GMs alone: a size would tell players how much is hidden."""
     limit = context.command.limit
     words = f"sets the session's storage limit to {limit or limits.STORAGE_BYTES:,} bytes"
     return [context.line(StorageLimitSet(limit), words, audience=GMS)]

@@ -118,7 +118,7 @@ class Replay:
         return self._recorded[before_rewind]
 
     def _has_fresh_dice(self, played: Played) -> bool:
-        """They are recorded even if they show the old faces."""
+        """Whether new dice fell for it. Those are recorded even if they show the old faces."""
         return played in self.fresh and bool(self.fresh[played].fallen)
 
     def _would_show_too_much(self, entry: Entry) -> bool:

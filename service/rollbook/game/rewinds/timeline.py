@@ -62,7 +62,7 @@ class Played:
         return [narrowest(line.audience, audience_for_line(today, line)) for line in version.events]
 
     def version_before(self, rewind: int | None) -> Version:
-        """As it stood just before that rewind, or with None as it stands now."""
+        """Its version just before that rewind, or with None its present one."""
         return next((version for by, version in self.replaced if rewind and by >= rewind), self.current)
 
     def applied_to(self, state: State, version: Version) -> State:

@@ -39,7 +39,7 @@ def create(scene: ThreeDScene, command: three_d.Create, _: Dice) -> Iterator[Fac
 
 
 def admit(scene: ThreeDScene, character: Character[Sheet]) -> Sheet:
-    """They get the stats that this table has and theirs lacked."""
+    """An imported character's sheet, with the stats that this session has and theirs lacked."""
     return replace(character.sheet, stats=dict.fromkeys(_stats(scene), FULL_STAT) | character.sheet.stats)
 
 

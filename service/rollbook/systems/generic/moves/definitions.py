@@ -37,7 +37,7 @@ def shipped() -> Mapping[str, str]:
 
 
 def shipped_list() -> list[dict[str, str]]:
-    """For `GET /v1/systems`."""
+    """The shipped games, as `GET /v1/systems` lists them."""
     read = {id_: tomllib.loads(text) for id_, text in shipped().items()}
     return [{"id": id_, "name": game["name"], "credit": game["credit"]} for id_, game in read.items()]
 

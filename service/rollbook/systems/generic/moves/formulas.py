@@ -18,7 +18,7 @@ def formula_with(text: str, dialect: Dialect | None, value_of: Callable[[str], i
 
 @lru_cache(maxsize=1024)
 def _names_in(text: str, dialect: Dialect | None) -> tuple[str, ...] | None:
-    """None if the formula does not read with a 1 for each name."""
+    """The names in a formula, or None if it does not read with a 1 for each."""
     names: dict[str, int] = {}
     try:
         read(text, dialect, values=lambda name: names.setdefault(name, 1))
