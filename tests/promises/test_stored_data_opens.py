@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from rollbook.embedded import borrowed
 from rollbook.game.declarations import core_effects
 from rollbook.systems.registry import installed
 from rollbook.systems.rulebook import tag_of
 from tests.support.seats import OPERATOR, Seat, answer
-from tests.support.servers import Server, rollbook
+from tests.support.servers import Server, rollbook, sql
 
 RELEASES = sorted(backup.parent for backup in Path(__file__).parent.glob("*/backup.zip"))
 
@@ -67,6 +68,12 @@ def test_its_database_opens_rebuilds_and_plays_on(release):
                 for system, then in sessions.items()
             }
             assert all(holds(gm.get(), views[system]) for system, gm in gms.items())
+
+            listed = server.http.get("/v1/sessions", headers=OPERATOR).json()["items"]
+            with borrowed(Path(folder)) as url:
+                sizes = sql(url, "SELECT session_id::text, sum(octet_length(body::text)) FROM events GROUP BY 1")
+            assert {each["id"]: each["bytes"] for each in listed} == dict(map(tuple, sizes))
+            assert all(each["gms"] and each["last_activity_at"] for each in listed)
 
             server.run("rebuild").check_returncode()
             for system, gm in gms.items():
