@@ -190,16 +190,16 @@ def _mean_test(dice: Iterable[tuple[int, Counter[int]]]) -> tuple[float, float]:
 
     A sum of dice has thinner tails than the normal curve, so with few rolls the chance errs towards "fair".
     """
-    excess, rolls, widest = 0.0, 0, 0.0
+    excesses, rolls, widest = [], 0, 0.0
     for sides, counts in dice:
         if sides > 1:
             spread = math.sqrt((sides**2 - 1) / 12)
-            excess += sum((face - (sides + 1) / 2) * times for face, times in counts.items()) / spread
+            excesses.append(sum((face - (sides + 1) / 2) * times for face, times in counts.items()) / spread)
             rolls += counts.total()
             widest = max(widest, spread)
     if not rolls:
         return 0.0, 1.0
-    error = math.sqrt(rolls)
+    excess, error = math.fsum(excesses), math.sqrt(rolls)  # `fsum` gives the same in any order of the members
     half_a_pip = 0.5 / widest  # since sums come in steps
     return excess / error, math.erfc(max(0, abs(excess) - half_a_pip) / error / math.sqrt(2))
 
