@@ -1,6 +1,6 @@
 // The client's types, which every script of the page has as `Api.Event` and so on.
 
-import type { Modifier, Path, RolledTerm, Sheet } from "../integrations/client/api.js";
+import type { GenericMoveRoll, GenericRoleDie, Modifier, Path, RolledTerm, Sheet } from "../integrations/client/api.js";
 
 export * from "../integrations/client/api.js";
 export as namespace Api;
@@ -12,6 +12,8 @@ export interface AnyData {
   outcome?: string | null;
   modifiers?: Modifier[];
   terms?: RolledTerm[];
+  rolls?: GenericMoveRoll[];
+  dice_by_role?: GenericRoleDie[];
   of?: number | null;
   target?: unknown;
   excerpt?: unknown;

@@ -109,7 +109,8 @@ export interface Schema {
   "x-shares"?: number | string;
   "x-edits"?: { path: string; removing?: string };
   "x-standing"?: number;
-  "x-shown-as"?: "health" | "tally" | "bars" | "tags" | "order";
+  "x-shown-as"?: "health" | "tally" | "bars" | "tags" | "order" | "buttons";
+  "x-in-game"?: string;
   "x-moved-by"?: string[];
   "x-default"?: unknown;
   "x-refers-to"?: string;
@@ -143,6 +144,8 @@ export interface Control {
   element: HTMLElement;
   read(): unknown;
   refresh?(): void;
+  /** Whether it must be filled in as the form stands, though its schema does not say so. */
+  isNeeded?(): boolean;
 }
 
 export interface FieldSet extends Control {

@@ -8,7 +8,7 @@ from rollbook_schemas.base import Input, Value
 from rollbook_schemas.commands import Command, CreateCharacter, FormulaDialect, Notation, TakesTotal
 from rollbook_schemas.fields import USUAL, CharacterId, Key, Name, OpenRollNumber, about
 from rollbook_schemas.games import LARGEST, MOST_INPUTS, MOST_TARGETS, GameSource, InputValue, Number
-from rollbook_schemas.hints import TALLY, edits, moved_by, only_if, refers_to, shown_as
+from rollbook_schemas.hints import TALLY, edits, in_game, moved_by, only_if, refers_to, shown_as
 from rollbook_schemas.notation import RolledTerm
 from rollbook_schemas.play import BaseSheet, EventData, KeptRoll, Modifier, NamedValue, RoleDie
 
@@ -41,7 +41,7 @@ class SavedMove(Input):
 
     name: Annotated[Name, Meta(examples=["Longsword"])]
     move: Annotated[Name, Meta(examples=["attack"]), refers_to("options.game.moves")]
-    inputs: Inputs = {}  # noqa: RUF012 (msgspec copies empty defaults)
+    inputs: Annotated[Inputs, in_game("saved inputs")] = {}  # noqa: RUF012 (msgspec copies empty defaults)
 
 
 class TrackSetting(Input):
@@ -76,10 +76,10 @@ def _require_ladder(bands: tuple[Band, ...] | None) -> None:
 class Options(Input):
     """What a generic table may set."""
 
-    health: Annotated[Name, about("The track that is the token bar")] = "hp"
+    health: Annotated[Name, about("The track that is the token bar"), in_game("health")] = "hp"
     tracks: Annotated[Tracks, about("The tracks that every new character has")] = ()
     bands: Annotated[Bands, about("For checks that give neither `against` nor `bands`")] = ()
-    game: GameSource | UnsetType | None = UNSET
+    game: Annotated[GameSource | UnsetType | None, in_game("definition")] = UNSET
 
     def __post_init__(self) -> None:
         _require_ladder(self.bands)
@@ -113,7 +113,7 @@ class Sheet(BaseSheet, tag="generic"):
     tracks: Annotated[tuple[Track, ...], shown_as("bars")]
     conditions: Annotated[tuple[str, ...], shown_as("tags")]
     skills: tuple[Skill, ...]
-    moves: tuple[SavedMove, ...] | UnsetType = UNSET
+    moves: Annotated[tuple[SavedMove, ...], shown_as("buttons")] | UnsetType = UNSET
     open_roll: OpenRoll | UnsetType = UNSET
 
 
@@ -138,25 +138,25 @@ class Combatant(KeptRoll):
 class Table(Value, omit_defaults=True):
     """The order of turns, while there is one."""
 
-    round: Annotated[int, TALLY, moved_by("generic.next_turn", "generic.end_battle")] = 0
-    order: Annotated[tuple[Combatant, ...], shown_as("order")] = ()
+    round: Annotated[int, TALLY] = 0
+    order: Annotated[tuple[Combatant, ...], shown_as("order"), moved_by("generic.next_turn", "generic.end_battle")] = ()
 
 
 class Create(CreateCharacter, tag="generic.create_character"):
     """Creates a character, who also gets the session's tracks. Only a name is needed."""
 
-    stats: Annotated[Stats, USUAL] = ()
-    tracks: Annotated[Tracks, USUAL] = ()
-    moves: Annotated[SavedMoves, only_if({"options.game": True})] = ()
+    stats: Annotated[Stats, USUAL, in_game("stats")] = ()
+    tracks: Annotated[Tracks, USUAL, in_game("tracks")] = ()
+    moves: Annotated[SavedMoves, USUAL, only_if({"options.game": True})] = ()
 
 
 class Move(Command, tag="generic.move"):
     """Plays one of the game's moves, or one that the character has saved: its roll, outcome and effects."""
 
     character: CharacterId
-    move: Annotated[Name, Meta(examples=["check"]), refers_to("options.game.moves")]
-    targets: Annotated[tuple[CharacterId, ...], Meta(max_length=MOST_TARGETS), USUAL] = ()
-    inputs: Inputs = {}  # noqa: RUF012
+    move: Annotated[Name, Meta(examples=["check"]), refers_to("options.game.moves"), in_game("move")]
+    targets: Annotated[tuple[CharacterId, ...], Meta(max_length=MOST_TARGETS), USUAL, in_game("targets")] = ()
+    inputs: Annotated[Inputs, USUAL, in_game("inputs")] = {}  # noqa: RUF012
     of: OpenRollNumber | None = None
 
 
@@ -233,7 +233,7 @@ class ChangeConditions(Command, tag="generic.change_conditions"):
     """Adds and removes conditions."""
 
     character: CharacterId
-    add: Annotated[Names, Meta(examples=[["prone"]]), USUAL] = ()
+    add: Annotated[Names, Meta(examples=[["prone"]]), USUAL, in_game("conditions")] = ()
     remove: Annotated[Names, refers_to("sheet.conditions")] = ()
 
 

@@ -52,9 +52,16 @@ def standing(first: int) -> Meta:
     return _hint("standing", first)
 
 
-def shown_as(look: Literal["health", "tally", "bars", "tags", "order"]) -> Meta:
+def shown_as(look: Literal["health", "tally", "bars", "tags", "order", "buttons"]) -> Meta:
     """How a field of a sheet or a table is best shown."""
     return _hint("shown-as", look)
+
+
+def in_game(
+    part: Literal["definition", "health", "stats", "tracks", "conditions", "move", "targets", "inputs", "saved inputs"],
+) -> Meta:
+    """The field holds this part of the session's game, whose definition says what it may hold."""
+    return _hint("in-game", part)
 
 
 def moved_by(*commands: str) -> Meta:

@@ -48,6 +48,20 @@ def play_an_evening(server):
     return Game(gm, ada, gm.archive())
 
 
+def play_with_spare_dice(server):
+    """A miss that a ruling made a hit, and a hit on a secret monster for which too few faces were typed."""
+    gm = open_session(server, "generic", options={"game": "5e"})
+    ada = gm.invite()
+    ada.create("ilse")
+    gm.create("ogre")
+    gm.create("ghost", secret=True)
+    attack = {"character": "ilse", "move": "attack", "inputs": {"damage": "1d8"}}
+    miss = ada.play("moves", **attack, targets=["ogre"], faces=[9])
+    gm.rewind("insert", miss, command={"type": "generic.change_conditions", "character": "ilse", "add": ["blessed"]})
+    ada.play("moves", **attack, targets=["ghost"], faces=[19, 1])
+    return Game(gm, ada, gm.archive())
+
+
 @pytest.fixture(scope="session")
 def game(server):
     return play_an_evening(server)

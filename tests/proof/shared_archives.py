@@ -1,6 +1,7 @@
 """The forged and re-saved archives that `rollbook verify` and the page must judge alike.
 
-Each case changes a member's archive of `play_an_evening`, and both verifiers are given the true key and last head.
+Each case changes a member's archive of `play_an_evening`, or among `SPARE_CASES` of `play_with_spare_dice`. Both
+verifiers are given the true key and last head.
 """
 
 import codecs
@@ -219,3 +220,36 @@ def the_seal_of_an_earlier_head(archive, _):
 def a_reader_that_would_write_its_own_report(archive, _):
     archive.checkpoint["view"]["reader"] = "gm\nSigned by the expected key"
     archive.sign(OPERATORS_KEY)
+
+
+# Spare dice, which the operator forges and signs
+
+
+def spare_die(data):
+    return next(die for die in data["dice_by_role"] if die.get("spare"))
+
+
+def in_a_move(archive):
+    return spare_die([each["data"] for each in archive.events if "dice_by_role" in each.get("data", {})][-1])
+
+
+def in_a_ruling(archive):
+    revised = (each["data"] for each in archive.events if each.get("data", {}).get("type") == "rewind.action_revised")
+    after = (each["after"]["events"][0]["data"] for each in revised)
+    return spare_die(next(each for each in after if "dice_by_role" in each))
+
+
+SPARE_CASES = {"as it came": Case(lambda *_: None, SEALED, ("gm", "player"))}
+SPARE_FORGERIES = {
+    "another face": (lambda die: die.update(face=die["face"] % die["sides"] + 1), "but its action's nonce gives"),
+    "no sides": (lambda die: die.update(sides=0), "a spare d0 shows"),
+    "a face that is no number": (lambda die: die.update(face=str(die["face"])), "dice by role can't be read"),
+    "a mark that is no flag": (lambda die: die.update(spare=0), "dice by role can't be read"),
+}
+for find in (in_a_move, in_a_ruling):
+    for name, (forge, finding) in SPARE_FORGERIES.items():
+        SPARE_CASES[f"{name} {find.__name__.replace('_', ' ')}"] = Case(
+            lambda archive, _, find=find, forge=forge: (forge(find(archive)), archive.sign(OPERATORS_KEY)),
+            finding,
+            ("gm", "player"),
+        )

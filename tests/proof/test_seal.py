@@ -3,8 +3,9 @@
 import pytest
 
 from tests.promises.first_release import first_release
+from tests.proof.conftest import play_with_spare_dice
 from tests.proof.second_opinion import Archive
-from tests.proof.shared_archives import CASES, SEALED, UNSEALED, mark
+from tests.proof.shared_archives import CASES, SEALED, SPARE_CASES, UNSEALED, mark
 from tests.support.seats import open_session
 from tests.support.servers import new_database
 
@@ -16,7 +17,19 @@ def archives(game):
 
 @pytest.mark.parametrize(("name", "reader"), [(name, each) for name, case in CASES.items() for each in case.readers])
 def test_the_shared_archives(archives, verify, name, reader):
-    case, true = CASES[name], Archive(archives[reader]).checkpoint
+    assert_judged(CASES[name], archives, reader, verify)
+
+
+def test_the_shared_archives_with_spare_dice(server, verify):
+    game = play_with_spare_dice(server)
+    archives = {"gm": game.whole, "player": game.player.archive()}
+    for case in SPARE_CASES.values():
+        for reader in case.readers:
+            assert_judged(case, archives, reader, verify)
+
+
+def assert_judged(case, archives, reader, verify):
+    true = Archive(archives[reader]).checkpoint
     file, options = case.file(archives, reader), ("--key", true["key"], "--head", f"{true['seq']}:{true['hash']}")
     result, strict = verify(file, *options), verify(file, *options, "--sealed")
 

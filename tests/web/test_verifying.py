@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.proof.conftest import play_an_evening
+from tests.proof.conftest import play_an_evening, play_with_spare_dice
 from tests.proof.second_opinion import Archive
-from tests.proof.shared_archives import CASES, OPERATORS_KEY, SEALED, UNSEALED
+from tests.proof.shared_archives import CASES, OPERATORS_KEY, SEALED, SPARE_CASES, UNSEALED
 from tests.proof.test_seal import amended_into_secret, brought_back_in_secret, made_secret
 from tests.support.seats import open_session
 from tests.support.servers import ADMIN_KEY, Server, new_database
@@ -61,15 +61,16 @@ def test_a_player_verifies_around_what_is_hidden(seat, window):
 
 
 @pytest.mark.parametrize("reader", ["gm", "player"])
-def test_the_shared_archives(server, window, reader):
-    game = play_an_evening(server)
+@pytest.mark.parametrize(("play", "cases"), [(play_an_evening, CASES), (play_with_spare_dice, SPARE_CASES)])
+def test_the_shared_archives(server, window, reader, play, cases):
+    game = play(server)
     archives = {"gm": game.whole, "player": game.player.archive()}
     proof = window(getattr(game, reader)).go("Proof")
     verified(proof)
     outcomes = {SEALED: ("good", "The log verifies"), UNSEALED: ("good", "It has no seal and needs none")}
 
     wrong = {}
-    for name, case in CASES.items():
+    for name, case in cases.items():
         if reader in case.readers:
             finding = checked(proof, case.file(archives, reader))
             tone, words = outcomes.get(case.finding, ("bad", case.finding.replace("rewinds", "rulings")))

@@ -29,7 +29,7 @@ def last_command(seat):
 def fill(within, **fields):
     """Fields are named as their labels are, with underscores for spaces."""
     for name, value in fields.items():
-        title = name.replace("_", " ").capitalize()
+        title = name if name.isupper() else name.replace("_", " ").capitalize()
         control = within.get_by_label(title, exact=True).or_(within.get_by_role("group", name=title, exact=True))
         match control.evaluate("control => control.type"):
             case "fieldset":

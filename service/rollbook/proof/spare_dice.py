@@ -30,7 +30,10 @@ class SpareDice:
 
 
 def _check(dice: object, nonce: bytes) -> None:
-    spare = [die for die in msgspec.convert(dice, list[RoleDie]) if die.spare]
+    try:
+        spare = [die for die in msgspec.convert(dice, list[RoleDie]) if die.spare]
+    except msgspec.ValidationError:
+        raise ValueError("its dice by role can't be read") from None
     for die in spare:
         face = spare_face(nonce, die.role, die.sides, die.ordinal) if 1 <= die.sides <= MAX_SIDES else None
         if face != die.face:

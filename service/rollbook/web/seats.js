@@ -1,6 +1,7 @@
 // The seats that this browser holds, and the addresses that lead to them.
 
 import { ROOT } from "./api/server.js";
+import { rulesOf } from "./games/definition.js";
 
 /** @import { Seat, Table } from "#page" */
 
@@ -41,14 +42,15 @@ export const findSeat = (session, member) =>
  * Says whether the browser kept it.
  * @param {Table} table @param {Partial<Seat>} more
  */
-export function keepSeat({ api, session, me, system }, more = {}) {
+export function keepSeat(table, more = {}) {
+  const { api, session, me } = table;
   const seat = {
     ...findSeat(session.id, me.id),
     session: session.id,
     member: me.id,
     token: api.token,
     title: session.name,
-    system: system.name,
+    system: rulesOf(table).name,
     name: me.name,
     role: me.role,
     visited: Date.now(),

@@ -24,8 +24,13 @@ def offers(scene: GenericScene, character: Character[Sheet]) -> Iterator[Offer]:
         check = generic.Check(id_, f"{dice} + @{{{stat.name}}}", label=stat.name)
         yield Offer(f"Roll {dice} + {stat.name}", check, about=f"stats.{stat.name}")
     yield Offer("Roll a formula", generic.Check(id_, dice), needs=("notation",))
-    yield Offer("Wound", generic.Wound(id_, amount=1), needs=("amount",))
-    yield Offer("Heal", generic.Heal(id_, amount=1), needs=("amount",))
+    wound, heal = generic.Wound(id_, amount=1), generic.Heal(id_, amount=1)
+    if not rules:
+        yield Offer("Wound", wound, needs=("amount",))
+        yield Offer("Heal", heal, needs=("amount",))
+    elif health := find(scene.options.health, sheet.tracks):  # named apart from any move called "heal"
+        yield Offer(f"Lose {health.name}", wound, ("amount",), about=f"tracks.{health.name}", brief="-…")
+        yield Offer(f"Regain {health.name}", heal, ("amount",), about=f"tracks.{health.name}", brief="+…")
     quiet = [each.name for each in rules.game.tracks if each.quiet] if rules else []
     for track in sheet.tracks:
         if folded(track.name) not in map(folded, [scene.options.health, *quiet]):

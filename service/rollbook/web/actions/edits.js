@@ -3,6 +3,7 @@
 import { plain } from "../api/schemas.js";
 import { changesBetween } from "../forms/fields.js";
 import { valueAt } from "../forms/references.js";
+import { isRecord } from "../ui/values.js";
 
 /** @import { BodySchema, Schema, Table, Values } from "#page" */
 
@@ -47,7 +48,9 @@ function changedRows(item, old, now) {
     const was = old.find((each) => each.name === row.name);
     if (!was) return row;
     const changes = changedIn(item, was, row);
-    const needed = Object.fromEntries((item.required ?? []).map((name) => [name, row[name]]));
+    // An object in a row, such as a saved move's inputs, is replaced whole.
+    const objects = Object.keys(row).filter((name) => isRecord(row[name]));
+    const needed = Object.fromEntries([...(item.required ?? []), ...objects].map((name) => [name, row[name]]));
     return Object.keys(changes).length > 0 ? { ...needed, ...changes } : [];
   });
 }

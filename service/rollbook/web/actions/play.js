@@ -2,6 +2,7 @@
 
 import { field, form } from "../forms/form.js";
 import { inPlainWords } from "../forms/wording.js";
+import { gameOf, playsMoves, rulesOf } from "../games/definition.js";
 import { beginSitting } from "../table/settings.js";
 import { button, fill, h, whenChanged } from "../ui/dom.js";
 import { audienceFor } from "./audience.js";
@@ -38,12 +39,8 @@ function actionCard(table) {
   const tabs = offered.map((action) =>
     h("button.chip", { type: "button", onclick: () => turnTo(action) }, action.name),
   );
-  const card = h(
-    "div.card.game-action",
-    h("h2", table.system.name),
-    h("div.chips", { role: "group", "aria-label": "Actions" }, tabs),
-    body,
-  );
+  const title = h("h2");
+  const card = h("div.card.game-action", title, h("div.chips", { role: "group", "aria-label": "Actions" }, tabs), body);
   let chosen = offered[0];
   /** @type {ReturnType<typeof actionForm> | undefined} */
   let open;
@@ -90,14 +87,19 @@ function actionCard(table) {
     open?.askAgain();
   }
 
-  /** @type {(closed: boolean, isBeingDeleted: boolean, mayEnterFaces: boolean) => void} */
-  const redraw = whenChanged((closed, isBeingDeleted) => {
-    const playable = isBeingDeleted ? [] : offered.filter((action) => !closed || action.betweenSittings);
+  /** @type {(closed: boolean, isBeingDeleted: boolean, game: string | undefined, mayEnterFaces: boolean) => void} */
+  const redraw = whenChanged((closed, isBeingDeleted, game) => {
+    const possible = offered.filter((action) => !isBeingDeleted && (game || !playsMoves(action)));
+    const playable = possible.filter((action) => !closed || action.betweenSittings);
+    title.textContent = rulesOf(table).name;
     for (const [place, tab] of tabs.entries()) tab.hidden = !playable.includes(offered[place]);
     card.hidden = playable.length === 0;
     if (!card.hidden) choose(playable.includes(chosen) ? chosen : playable[0]);
   });
-  table.watch(() => redraw(table.session.closed, Boolean(table.session.erases_at), table.mayEnterFaces));
+  table.watch(() => {
+    const { closed, erases_at } = table.session;
+    redraw(closed, Boolean(erases_at), gameOf(table)?.name, table.mayEnterFaces);
+  });
   table.on("follow-from", (action) => {
     cause = action;
     link = h("p.notice", `This will follow from action #${cause}.`, button("Cancel", unlink, "link"));

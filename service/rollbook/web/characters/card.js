@@ -30,7 +30,8 @@ export function characterCard(table, character, { isPlayed }) {
   function drawSheet(offering) {
     if (!character.sheet || character.retired) return [];
     const onNumber = (/** @type {string} */ path) => openLedger(table, character.id, path);
-    const body = sheetBody(table, character.sheet, schema, { health: character.health, onNumber, ...offering });
+    const { health, derived } = character;
+    const body = sheetBody(table, character.sheet, schema, { health, derived, onNumber, ...offering });
     refill(sheet, body.content);
     return body.unplaced;
   }

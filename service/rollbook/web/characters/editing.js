@@ -5,12 +5,13 @@ import { actionDialog } from "../actions/dialog.js";
 import { SESSION_PATH } from "../api/catalogue.js";
 import { plain } from "../api/schemas.js";
 import { fieldSet } from "../forms/fields.js";
+import { gameOf } from "../games/definition.js";
 import { editDialog } from "../table/editing.js";
 import { button, h } from "../ui/dom.js";
 import { nameOf } from "./roster.js";
 import { sheetBody } from "./sheet.js";
 
-/** @import { Table } from "#page" */
+/** @import { Audience, Table } from "#page" */
 
 /** @param {Table} table */
 export const creationIn = (table) =>
@@ -28,6 +29,18 @@ export function createCharacter(table) {
   const drawNewcomer = ({ sheet, health }) =>
     h("div.sheet", sheetBody(table, { ...sheet }, table.catalogue.sheetOf(table.session.system), { health }).content);
   actionDialog(table, creation, start, { title: "New character", submit: "Create", drawNewcomer });
+}
+
+/**
+ * Nothing, where the table has no game.
+ * @param {Table} table @param {string} character Their id. @param {Audience} audience
+ */
+export function savedMovesButton(table, character, { read }) {
+  const change = table.actions.find(({ schema }) => schema.properties.moves?.["x-edits"]);
+  if (!change || !gameOf(table)) return null;
+  const start = { values: { character }, only: ["moves"], omit: ["character"] };
+  const title = `${table.characterName(character)}'s saved moves`;
+  return button("Saved moves", () => actionDialog(table, change, start, { title, submit: "Save", audience: { read } }));
 }
 
 /** @param {Table} table @param {Api.CharacterView} character */

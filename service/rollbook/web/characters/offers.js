@@ -9,6 +9,7 @@ import { refusalNote } from "../forms/wording.js";
 import { removeOnceRead } from "../ui/alerts.js";
 import { fill, h, onceInSight, refill } from "../ui/dom.js";
 import { live } from "../ui/live.js";
+import { savedMovesButton } from "./editing.js";
 import { prompt } from "./prompt.js";
 import { standingNumbers } from "./standing.js";
 
@@ -66,6 +67,7 @@ export function characterOffers(table, id, sheet) {
     refill(
       buttons,
       shown.map((offer) => offerButton(offer)),
+      offers.length > 0 && savedMovesButton(table, id, audience),
     );
     audience.speakOf(id);
     settings.hidden = offers.length === 0;

@@ -1,5 +1,6 @@
 // The characters, now or after any event.
 
+import { healthQuestion } from "../games/health.js";
 import { historySlider } from "../log/slider.js";
 import { arrange, button, fill, h, problemNote } from "../ui/dom.js";
 import { latestOnly } from "../ui/timing.js";
@@ -67,7 +68,14 @@ export function charactersPanel(table) {
     else if (past.element.querySelector(":scope > .problem")) load();
   });
   const add = mayCreate && button("New character", () => createCharacter(table));
-  return [h("header.spread", h("h2", "Characters"), add), history, shared.element, past.element, today.element];
+  return [
+    h("header.spread", h("h2", "Characters"), add),
+    healthQuestion(table),
+    history,
+    shared.element,
+    past.element,
+    today.element,
+  ];
 }
 
 /**

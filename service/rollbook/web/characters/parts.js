@@ -7,7 +7,7 @@ import { label } from "../ui/words.js";
 /** @import { Schema, Values } from "#page" */
 
 /** @typedef {{ path: string, name: string, value: unknown }} Part */
-/** @typedef {"tiles" | "tally" | "bars" | "tags" | "order" | "items" | "roll" | "facts"} Look */
+/** @typedef {"tiles" | "tally" | "bars" | "tags" | "order" | "buttons" | "items" | "roll" | "facts"} Look */
 
 /**
  * Each number, track, flag or item, with the path by which offers and ledgers know it.

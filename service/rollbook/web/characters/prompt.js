@@ -5,6 +5,7 @@ import { actionForm } from "../actions/form.js";
 import { whileShown } from "../actions/playing.js";
 import { plain } from "../api/schemas.js";
 import { describeField } from "../forms/describing.js";
+import { playsMoves } from "../games/definition.js";
 import { button, h, refill, whenChanged } from "../ui/dom.js";
 
 /** @import { Audience, Choice, Field, GameAction, Table } from "#page" */
@@ -26,8 +27,11 @@ export function prompt(table, offer, { audience, onSend, onClose, typed }, isWho
   const action = /** @type {GameAction} */ (table.gameAction({ type: String(offer.command.type) }));
   const { command: values, needs, draft: isDraft } = offer;
   const state = { table, values: {}, readField: (/** @type {string} */ name) => values[name] };
-  const choice = needs.find((name) => describeField(name, action.schema, state).choices);
-  const settled = ["character", "of", ...(isDraft && !isWhole ? subjectOf(action.schema) : [])];
+  const takesSeveral = (offer.most_targets ?? 1) > 1;
+  const choice = takesSeveral ? undefined : needs.find((name) => describeField(name, action.schema, state).choices);
+  const subject = playsMoves(action) ? ["move"] : isDraft && !isWhole ? subjectOf(action.schema) : [];
+  const settled = ["character", "of", ...subject];
+  const submit = playsMoves(action) ? offer.label : (isDraft && offer.brief) || action.name;
   const body = h("div", { "data-long": isWhole || isDraft || editingFields(action.schema).length > 0 });
 
   /** @type {ReturnType<typeof actionForm> | undefined} */
@@ -42,8 +46,8 @@ export function prompt(table, offer, { audience, onSend, onClose, typed }, isWho
     const others = Object.keys(action.schema.properties).filter((name) => !needs.includes(name));
     const fold = others.filter((name) => !plain(action.schema.properties[name])["x-usual"]);
     const layout = isWhole || isDraft ? {} : { only: [...needs, ...others], fold };
-    const several =
-      picks?.takesSeveral && picks.element.children.length > 1 && button("Several…", () => draw(undefined), "link");
+    const mayTakeMore = picks?.takesSeveral && picks.element.children.length > 1 && !offer.most_targets;
+    const several = mayTakeMore && button("Several…", () => draw(undefined), "link");
     asked = actionForm(
       table,
       action,
@@ -52,14 +56,14 @@ export function prompt(table, offer, { audience, onSend, onClose, typed }, isWho
         audience: { read: audience.read },
         onSend,
         onUnchanged: onClose,
-        buttons: picks ? [picks.element, several] : h("button.primary", (isDraft && offer.brief) || action.name),
+        buttons: picks ? [picks.element, several] : h("button.primary", submit),
         more: () => (picked && picks ? { [picked]: picks.read() } : {}),
       },
     );
     refill(body, asked.element);
     queueMicrotask(() => {
       /** @type {HTMLElement | null} */
-      const first = body.querySelector("input:not(details *), .picks > button, .field-rows + button");
+      const first = body.querySelector("input:not(details *, [hidden] *), .picks > button, .field-rows + button");
       first?.focus();
       if (first instanceof HTMLInputElement && first.type === "number") first.select(); // typing replaces a default
     });

@@ -1,5 +1,6 @@
 // Turns a JSON Schema into fields, so that a new rulebook needs no code here.
 
+import { gameControl } from "../games/controls.js";
 import { last } from "../lists.js";
 import { fill, h } from "../ui/dom.js";
 import { whatIsLeft } from "./budget.js";
@@ -37,6 +38,7 @@ export function fieldSet(
   for (const name of only ?? Object.keys(schema.properties ?? {})) {
     const described = describeField(name, schema, form);
     if (omit.includes(name) || (described.schema["x-gm-only"] && table?.isGm === false)) continue;
+    if (described.schema["x-in-game"] === "definition") continue; // it has an editor of its own
     const control = controlFor(described, form);
     control.element.dataset.field = name;
     fields.set(name, { ...described, ...control });
@@ -81,7 +83,9 @@ export function fieldSet(
     return Object.fromEntries(worthSending.map(({ name, value }) => [name, value]));
   }
 
-  const missing = () => inPlace().flatMap(([, each]) => (each.required && each.read() === undefined ? each.title : []));
+  /** @param {Field & Control} each */
+  const isMissing = (each) => (each.required || each.isNeeded?.()) && each.read() === undefined;
+  const missing = () => inPlace().flatMap(([, each]) => (isMissing(each) ? each.title : []));
 
   refresh();
   return { element, read, refresh, missing };
@@ -112,6 +116,8 @@ function controlFor(described, form) {
   const offering = { ...described, choices: choices ?? (() => []) };
   /** @param {Schema} inner @param {Values} values */
   const nest = (inner, values) => fieldSet(inner, { table: form.table, values, outer: form });
+  const fromGame = gameControl(described, form, nest);
+  if (fromGame) return fromGame;
   const keys = schema["x-keys"];
   if (keys) return keyed(described, nest, () => keys.flatMap((path) => namesIn(valueAt(path, form))));
   if (schema.items?.properties) return rows(described, nest);

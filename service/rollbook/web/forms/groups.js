@@ -47,7 +47,8 @@ export function keyed({ title, schema, value }, nest, keys) {
  */
 export function rows({ title, hint, schema, value }, nest) {
   const item = { ...schema.items, required: [] };
-  const isLine = Object.keys(item.properties ?? {}).length <= MOST_FIELDS_IN_A_LINE;
+  const columns = Object.values(item.properties ?? {});
+  const isLine = columns.length <= MOST_FIELDS_IN_A_LINE && columns.every(({ type }) => type !== "object");
   const list = h("ol.field-rows", { "data-lines": isLine });
   /** @type {Set<FieldSet>} */
   const all = new Set();

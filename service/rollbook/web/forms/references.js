@@ -57,10 +57,12 @@ export function choicesFor(reference, name, schema, form) {
 /** @param {string} name @param {Schema} schema @param {FormState} form @returns {Choice[]} */
 function characters(name, schema, { table, values, readField, isForPlay }) {
   if (!table) return [];
-  const actor = schema["x-another"] && readField("character");
+  const actor = (schema["x-another"] || schema["x-in-game"] === "targets") && readField("character");
+  /** @param {Api.CharacterView} each */
+  const isLeftOut = (each) => schema["x-another"] && each.id === actor;
   /** @param {Api.CharacterView} each */
   const fits = (each) =>
-    !isRetired(table, each) && !isDead(each) && each.id !== actor && (name !== "character" || table.controls(each));
+    !isRetired(table, each) && !isDead(each) && !isLeftOut(each) && (name !== "character" || table.controls(each));
   // A ruling amends what was asked long ago, perhaps of one who has since died.
   const named = isForPlay ? [] : [values[name]].flat();
   // The first target is the one that Enter takes, so the actor's own side, the players' or the GM's, comes last.
@@ -68,6 +70,6 @@ function characters(name, schema, { table, values, readField, isForPlay }) {
   const isAlly = (each) => Boolean(actor) && !each.owner === !table.character(actor)?.owner;
   return table.session.characters
     .filter((each) => fits(each) || named.includes(each.id))
-    .sort((a, b) => Number(isAlly(a)) - Number(isAlly(b)))
+    .sort((a, b) => Number(isAlly(a)) - Number(isAlly(b)) || Number(a.id === actor) - Number(b.id === actor))
     .map((each) => ({ value: each.id, text: nameOf(table, each) }));
 }

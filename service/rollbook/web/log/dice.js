@@ -3,7 +3,7 @@
 import { h } from "../ui/dom.js";
 import { label, number } from "../ui/words.js";
 
-/** @typedef {Api.Die & { fate?: Api.Fate, isFudge?: boolean }} ShownDie */
+/** @typedef {Api.Die & { fate?: Api.Fate | "unused", isFudge?: boolean, spare?: boolean }} ShownDie */
 
 const FUDGE_FACES = ["−", "0", "+"];
 
@@ -17,7 +17,7 @@ export function diceTray(roll, data = {}, most = Infinity) {
     dice.map((die) => ({ ...die, isFudge: /^\d*df/i.test(notation) })),
   );
   /** @type {ShownDie[]} */
-  const dice = fromTerms ?? roll?.dice ?? [];
+  const dice = fromTerms ?? diceOfMove(data) ?? roll?.dice ?? [];
   const { total, outcome } = data;
   const hasTotal = typeof total === "number";
   if (dice.length === 0 && !hasTotal) return null;
@@ -29,15 +29,31 @@ export function diceTray(roll, data = {}, most = Infinity) {
   );
 }
 
+/**
+ * A move's dice, with the spare ones, which are in no `roll`. An excerpt has only its character's own.
+ * @param {Api.AnyData} data @returns {ShownDie[] | undefined}
+ */
+function diceOfMove({ rolls, dice_by_role }) {
+  const own = rolls?.flatMap(({ terms = [] }) => terms.flatMap(({ dice }) => dice));
+  if (!own || !dice_by_role) return own;
+  return dice_by_role.map((die) => {
+    if (die.unused) return { ...die, fate: "unused" };
+    const place = die.role.includes(":")
+      ? -1
+      : own.findIndex((each) => each.sides === die.sides && each.face === die.face);
+    return { ...die, fate: place < 0 ? "kept" : own.splice(place, 1)[0].fate };
+  });
+}
+
 /** @param {ShownDie} die */
-function chip({ sides, face, fate = "kept", isFudge }) {
+function chip({ sides, face, fate = "kept", isFudge, spare }) {
   const [die, shown] = isFudge ? ["dF", FUDGE_FACES[face - 1]] : [`d${sides}`, face];
-  const name = `${die} showing ${shown}${fate === "kept" ? "" : `, ${fate}`}`;
+  const name = `${spare ? "spare " : ""}${die} showing ${shown}${fate === "kept" ? "" : `, ${fate}`}`;
   return h(
     "span.die",
-    { role: "img", "aria-label": name, title: name, "data-die": die, "data-fate": fate },
+    { role: "img", "aria-label": name, title: name, "data-die": die, "data-fate": fate, "data-spare": spare },
     h("b", shown),
-    h("small", die),
+    h("small", spare ? "spare" : die),
   );
 }
 
@@ -45,5 +61,6 @@ function chip({ sides, face, fate = "kept", isFudge }) {
 export function toneOf(outcome) {
   if (!outcome) return undefined;
   if (outcome.includes("success")) return "good";
-  return /fail|miss/.test(outcome) ? "bad" : "mixed";
+  if (/fail|miss|fumble/.test(outcome)) return "bad";
+  return /^(strong hit|hit|critical|extreme|hard)$/.test(outcome) ? "good" : "mixed";
 }

@@ -5,7 +5,7 @@ import { namesakeTag } from "../characters/roster.js";
 import { eventTime, fill, h, tag } from "../ui/dom.js";
 import { count, textOf } from "../ui/words.js";
 import { diceTray } from "./dice.js";
-import { handTag, hiddenTag, marks, worthTelling } from "./marks.js";
+import { handTag, hiddenTag, marks, spareTag, worthTelling } from "./marks.js";
 import { undoing, verdict } from "./verdict.js";
 
 /** @import { Child, Table } from "#page" */
@@ -25,7 +25,7 @@ export function entry(table, { events, isCut, laterOutcome }, isDisputed) {
   /** @param {Api.Roll | undefined} roll @param {Api.AnyData} [data] */
   function showDice(roll, data) {
     fill(tray, diceTray(roll, data, MOST_DICE));
-    fill(source, handTag(roll));
+    fill(source, handTag(roll), " ", spareTag(data));
   }
   // The dice of a rejudged action come with its verdict, so that the old ones never pass for the new.
   if (status !== "rejudged") showDice(first.roll, first.data);

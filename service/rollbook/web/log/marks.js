@@ -16,6 +16,9 @@ export const hiddenTag = (table, event) => table.isHidden(event) && tag(HIDDEN_A
 /** @param {Api.Roll | undefined} roll */
 export const handTag = (roll) => roll?.source === "table" && tag("Rolled by hand");
 
+/** @param {Api.AnyData | undefined} data That of an action's first event. */
+export const spareTag = (data) => data?.dice_by_role?.some(({ spare }) => spare) && tag("Spare dice", "accent");
+
 /** Whether it records a try that the rules refused for a hidden reason, and that did nothing. @param {Api.Event} event */
 export const isRefusal = ({ data }) => data.type === "action.refused";
 

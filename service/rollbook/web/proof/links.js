@@ -1,13 +1,12 @@
 // Checks one event against the line before it. That needs nothing earlier, so many can be checked at once.
 
 import { canonical, fromHex, isHex, sha256, utf8 } from "./bytes.js";
-import { facesFrom } from "./dice.js";
+import { facesFrom, MOST_SIDES } from "./dice.js";
 
 /** @import { ArchiveLine, Link } from "#page" */
 
 /** @param {unknown} value */
 const isHash = (value) => isHex(value, 32);
-const MOST_SIDES = 1_000_000;
 
 /**
  * Gives what is wrong with the event, or nothing.
@@ -62,7 +61,11 @@ async function faultInDice({ source, dice }, nonce, command) {
   if (!dice.every(isOnDie)) return "a die shows a face that it does not have";
   if (source === "table") return;
   if (source !== "server") return "its dice have no known source";
-  const faces = await facesFrom(nonce, command, dice);
+  const faces = await facesFrom(
+    nonce,
+    canonical(command),
+    dice.map(({ sides }) => sides),
+  );
   const place = dice.findIndex((die, index) => die.face !== faces[index]);
   if (place >= 0) return `die ${place + 1} shows ${dice[place].face}, but its nonce gives ${faces[place]}`;
 }

@@ -4,6 +4,7 @@ import { sha256, utf8 } from "./bytes.js";
 import { parseStrictly } from "./json.js";
 import { faultIn } from "./links.js";
 import { isHeadSigned, isViewSigned } from "./signatures.js";
+import { SpareDice } from "./spare.js";
 import { Standing } from "./standing.js";
 import { textLines } from "./text.js";
 import { EMPTY_VIEW, viewWith } from "./view.js";
@@ -66,6 +67,7 @@ function parsed(texts) {
 class Verifier {
   tally = { events: 0, hidden: 0, server: 0, table: 0 };
   #standing = new Standing();
+  #spareDice = new SpareDice();
   #view = EMPTY_VIEW;
   #expected;
   #hasBegun = false;
@@ -142,7 +144,9 @@ class Verifier {
         event.seq ? faultIn(event, events[place - 1] ?? this.#last).catch(unreadable) : unreadable(),
       ),
     );
-    for (const [place, event] of events.entries()) this.#count(event, faults[place]);
+    for (const [place, event] of events.entries()) {
+      this.#count(event, faults[place] ?? (await this.#spareDice.faultIn(event).catch(unreadable)));
+    }
     this.#view = await viewWith(this.#view, events);
   }
 

@@ -4,7 +4,7 @@ import { actionChange, part, someOf } from "../actions/parts.js";
 import { sheetChanges } from "../characters/changes.js";
 import { titleOf } from "../forms/wording.js";
 import { diceTray } from "../log/dice.js";
-import { handTag, marks, statusTag, worthTelling } from "../log/marks.js";
+import { handTag, marks, spareTag, statusTag, worthTelling } from "../log/marks.js";
 import { actionLink } from "../records/rows.js";
 import { eventTime, h, tag } from "../ui/dom.js";
 import { facts, inFull } from "../ui/values.js";
@@ -18,6 +18,9 @@ import { disputeRow } from "./disputes.js";
 
 /** Fields that hold the number of another action. */
 const LINKS = ["cause", "target", "of", "total_of"];
+const SPARE_DICE =
+  "A spare die is one that this move did not roll, and turned out to need. Its face was fixed by the move's own " +
+  "nonce when it was played, so nobody chose it, and no ruling gives it another.";
 
 /** @param {Table} table @param {Explained} action */
 export function account(table, action) {
@@ -41,11 +44,13 @@ export function account(table, action) {
       h("span", `Sitting ${action.sitting}`),
       marks(table, first),
       handTag(now?.roll),
+      spareTag(now?.events[0]?.data),
       undoneBy && h("span", tag("Undone", "bad"), " by ruling ", actionLink(table, undoneBy)),
     ),
     now?.events.length
       ? headline(now, !stands && now === original)
       : h("p.line", "It was judged again. What it says now is hidden."),
+    spareTag(now?.events[0]?.data) && h("p.hint", SPARE_DICE),
     !action.command && h("p.hint", "Part of this action is hidden from you."),
     history(table, action),
     stands ? asFirstJudged : status === "rejudged" && current && workings(table, current),

@@ -1,8 +1,10 @@
 // What a ruling can do to an action, and the fields that each way takes.
 
 import { COMMON_FIELDS, changesBetween, fieldSet } from "../forms/fields.js";
+import { field } from "../forms/form.js";
 import { stillNeeded } from "../forms/wording.js";
-import { h } from "../ui/dom.js";
+import { playsMoves } from "../games/definition.js";
+import { blankOption, h, option } from "../ui/dom.js";
 import { insertion } from "./insertion.js";
 import { tableAround } from "./past.js";
 
@@ -33,7 +35,7 @@ const FIXED_OF_A_NEWCOMER = ["id", "owner", "secret", "shows"];
 export const MODES = {
   void: { name: "Void", about: "Strike it. Other play stays.", combines: true, details: () => NO_DETAILS },
   amend: { name: "Amend", about: "Correct what was asked, and keep the dice.", combines: true, details: amendment },
-  reroll: { name: "Reroll", about: "Keep what was asked, with new dice.", combines: true, details: handDice },
+  reroll: { name: "Reroll", about: "Keep what was asked, with new dice.", combines: true, details: newDice },
   insert: { name: "Insert", about: "Add an action that was forgotten.", combines: true, details: insertion },
   back: { name: "Go back", about: "Strike it and all play since.", combines: false, details: () => NO_DETAILS },
   restore: { name: "Undo", about: "Put back what this ruling changed.", combines: false, details: () => NO_DETAILS },
@@ -43,10 +45,11 @@ export const MODES = {
 export function modesFor(table, action) {
   const { command, roll } = action.current ?? action;
   const played = table.gameAction(command);
+  const hasDice = roll || rolesIn(action).length > 0;
   if (!played) return ["restore"];
   if (action.status === "void") return ["insert"];
   /** @type {(ModeName | false | undefined)[]} */
-  const modes = ["void", amendable(played).length > 0 && "amend", roll && "reroll", "insert", "back"];
+  const modes = ["void", amendable(played).length > 0 && "amend", hasDice && "reroll", "insert", "back"];
   return modes.filter((each) => typeof each === "string");
 }
 
@@ -66,6 +69,32 @@ function handDice(table) {
   return fieldSet(schema, { only: table.mayEnterFaces ? ["faces"] : [] });
 }
 
+/** The roles of the dice that a move uses as it now stands. @param {Api.Explanation} action */
+function rolesIn(action) {
+  /** @type {Api.AnyData} */
+  const { dice_by_role = [] } = (action.current ?? action).events[0]?.data ?? {};
+  return [...new Set(dice_by_role.filter(({ unused }) => !unused).map(({ role }) => role))];
+}
+
+/** A move can have one part rolled again, and keep its other dice. @param {Table} table @param {Api.Explanation} action */
+function newDice(table, action) {
+  const faces = handDice(table);
+  const roles = rolesIn(action);
+  if (roles.length < 2) return faces;
+  const hasSeveralSaves = roles.filter((role) => role.startsWith("save:")).length > 1;
+  /** @param {string} role */
+  const nameOf = (role) =>
+    role.startsWith("save:") ? `The save of ${table.characterName(role.slice("save:".length))}` : `The ${role} dice`;
+  const part = h(
+    "select",
+    blankOption("All of them"),
+    roles.map((role) => option(role, nameOf(role))),
+    hasSeveralSaves && option("save", "Every save"),
+  );
+  const read = () => ({ ...faces.read(), ...(part.value && { part: part.value }) });
+  return { element: h("div.stack", field("Which dice", part), faces.element), read };
+}
+
 /** @param {Table} table @param {Api.Explanation} action @returns {Promise<Details>} */
 async function amendment(table, action) {
   const { command, roll } = action.current ?? action;
@@ -80,7 +109,13 @@ async function amendment(table, action) {
   const dice = h(
     "details.more",
     h("summary", "If it needs other dice"),
-    h("div.stack", h("label.check", mayRoll, "Keep the dice that still fit, and roll the rest"), faceBox),
+    h(
+      "div.stack",
+      playsMoves(played)
+        ? h("p.hint", "They are its spare dice, which the preview shows, unless faces are typed in.")
+        : h("label.check", mayRoll, "Keep the dice that still fit, and roll the rest"),
+      faceBox,
+    ),
   );
 
   /** @param {boolean} isOneOfSeveral */

@@ -13,7 +13,8 @@ import { editDialog } from "./editing.js";
 export function optionsCard(table) {
   const system = table.catalogue.systems.find(({ id }) => id === table.session.system);
   /** @type {Schema} */
-  const { properties = {} } = system?.options_schema ?? {};
+  const { properties: all = {} } = system?.options_schema ?? {};
+  const properties = Object.fromEntries(Object.entries(all).filter(([, each]) => each["x-in-game"] !== "definition"));
   if (!system || Object.keys(properties).length === 0) return null;
   const { changeable_options: changeable = [] } = system;
   const list = h("ul.rows.options-set");
@@ -47,7 +48,7 @@ export function optionsCard(table) {
 function edit(table, { options_schema, changeable_options, options }) {
   /** @type {Values} */
   const usual = options;
-  const fields = fieldSet(options_schema, { only: changeable_options, values: table.session.options });
+  const fields = fieldSet(options_schema, { table, only: changeable_options, values: table.session.options });
   editDialog("House rules, from now on", fields, (changes) => {
     // A form leaves out what is blank or at its default, but the API leaves alone what is left out.
     const given = Object.entries(changes).map(([name, value]) => [name, value ?? usual[name]]);
