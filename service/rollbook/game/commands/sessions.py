@@ -43,7 +43,11 @@ def create_session(context: CommandContext[CreateSession]) -> list[Line]:
     # With the defaults written out, a later release's defaults can't change this session's game.
     options = validated(rulebook.read_options(command.options), rulebook.options, within="options")
     created = SessionCreated(command.name, rulebook.id, options, command.dialect, command.table_dice)
-    return [context.line(created, f"opens {command.name}, with the rulebook {rulebook.name}"), joins(context.actor)]
+    games = (
+        _shown(each) for each in msgspec.to_builtins(options).values() if isinstance(each, dict) and "name" in each
+    )
+    rules = next((f"the game {name}" for name in games), f"the rulebook {rulebook.name}")
+    return [context.line(created, f"opens {command.name}, with {rules}"), joins(context.actor)]
 
 
 @effect

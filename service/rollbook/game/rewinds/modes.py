@@ -154,9 +154,9 @@ class Reroll(Mode):
         return {played: Edit(played.current, "The GM had it rolled again.", new_dice=new_dice)}
 
     def words(self) -> str:
-        return (
-            f"rerolls the {self.asked.part} dice of action {self.target.number}" if self.asked.part else super().words()
-        )
+        part = self.asked.part or ""
+        dice = "one target's save" if ":" in part else f"the {part} dice"  # an id is no word, and may be a secret
+        return f"rerolls {dice} in action {self.target.number}" if part else super().words()
 
     def previewed_as(self) -> Mode:
         void = Void(self.context, replace(self.asked, mode="void", faces=None, part=None))

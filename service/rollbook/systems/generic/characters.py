@@ -131,7 +131,8 @@ def _in_words(sheet: Sheet, change: SheetChanged) -> list[str]:
 
 def _track_in_words(track: Track) -> str:
     most, least = "" if track.max is None else f" of {track.max}", f" (from {track.min})" if track.min else ""
-    return f"{track.name} {track.current}{most}{least}"
+    name = f"{track.name}:" if track.name[-1].isdigit() else track.name  # or two numbers would run together
+    return f"{name} {track.current}{most}{least}"
 
 
 def change_conditions(scene: GenericScene, command: generic.ChangeConditions, _: Dice) -> Iterator[Fact]:

@@ -11,6 +11,11 @@ def conditions_changed(character: Character[Sheet], added: tuple[str, ...] = (),
 
 def _in_words(how: str, names: tuple[str, ...]) -> str:
     """`is now prone`, but `now resists fire`."""
-    first, *rest = names[0].split()
-    is_verb = bool(rest) and first.endswith("s") and not first.endswith(("ss", "us"))
-    return f"{how} {', '.join(names)}" if is_verb else f"is {how} {', '.join(names)}"
+    states, verbs = [name for name in names if not _is_verb(name)], [name for name in names if _is_verb(name)]
+    parts = ((f"is {how}", states), (how, verbs))
+    return ", and ".join(f"{opening} {', '.join(some)}" for opening, some in parts if some)
+
+
+def _is_verb(name: str) -> bool:
+    first, *rest = name.split()
+    return bool(rest) and first.endswith("s") and not first.endswith(("ss", "us"))

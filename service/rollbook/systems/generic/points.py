@@ -75,13 +75,16 @@ def healed(character: Character[Sheet], track: Track, points: Points, options: O
     return character.fact(event, words + (", and is at the maximum" if event.lost else ""), tells_of_sheet=True)
 
 
-def changed(character: Character[Sheet], track: Track, by: int) -> Fact:
+def changed(character: Character[Sheet], track: Track, by: int, rules: Rules | None = None) -> Fact:
     """Moves a track as far as its end."""
     moved = max(track.min - track.current, min(by, room_in(track)))
     event = generic.TrackChanged(track.name, by, moved, lost=by - moved)
     words = f"{'loses' if by < 0 else 'gains'} {abs(moved) or 'no'} {track.name}"
     if event.lost > 0:
         words += f" (of {by}), and is at the maximum"
+    if rules and (rule := find(track.name, rules.game.tracks)) and rule.quiet:  # nobody "gains" a concentration dc
+        to = track.current + moved
+        words = f"has their {track.name} {f'set to {to}' if to else 'cleared'}"
     return character.fact(event, words)
 
 

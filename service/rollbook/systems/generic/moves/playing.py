@@ -9,8 +9,8 @@ from rollbook.dice.roles import DiceByRole
 from rollbook.systems import Character, Code, Fact, Refusal
 from rollbook.systems.generic import points, sheets
 from rollbook.systems.generic.moves.definitions import rules_of
-from rollbook.systems.generic.moves.inputs import find_move, read_inputs
-from rollbook.systems.generic.moves.rules import CompiledMove, Rules
+from rollbook.systems.generic.moves.inputs import Inputs, find_move, read_inputs
+from rollbook.systems.generic.moves.rules import LONE_NAME, CompiledMove, Rules
 from rollbook.systems.generic.moves.scope import Variable
 from rollbook.systems.generic.moves.steps import CharacterResults, MoveRun, Note
 from rollbook.systems.generic.sheets import GenericScene
@@ -49,7 +49,7 @@ def make_move(scene: GenericScene, command: generic.Move, drawn: Any) -> Iterato
     if branch:
         branch.require_cheap(run.work)
 
-    yield from _movers_facts(run, rules, move, saved, followed, dice)
+    yield from _movers_facts(run, rules, move, saved, command.inputs, followed, dice)
     for target_id, part in run.of_target.items():
         if part.notes:
             yield _targets_fact(run.characters[target_id], part)
@@ -114,6 +114,7 @@ def _movers_facts(
     rules: Rules,
     move: CompiledMove,
     saved: generic.SavedMove | None,
+    given: Inputs,
     followed: OpenRoll | None,
     dice: DiceByRole,
 ) -> Iterator[Fact]:
@@ -139,7 +140,7 @@ def _movers_facts(
         dice_by_role=dice.used_and_unused(),
         values=tuple(values_without_secrets) if folded(move.rule.name) in rules.followed else None,
     )
-    opening = _opening(run, move, saved, has_own_targets=not followed)
+    opening = _opening(run, move, saved, has_own_targets=not followed) + _stat_used(move, given)
     involved = sorted(revealed_characters | run.rolled_for - {mover.id})
     words = _sentence(opening, own.notes) + _faces_not_used(dice.fresh)
     yield mover.fact(made, words, involves=involved, tells_of_sheet=bool(revealed_characters))
@@ -178,6 +179,15 @@ def _opening(run: MoveRun, move: CompiledMove, saved: generic.SavedMove | None, 
     if has_own_targets and move.rule.targets != "none":
         words += f"{'' if move.rule.says else ' on'} {', '.join(names) or 'nobody'}"
     return f"{words} with {saved.name}" if saved else words
+
+
+def _stat_used(move: CompiledMove, given: Inputs) -> str:
+    """Such as ` (Listen)`, where a stat gives a number input, since the roll then shows only its value."""
+    beside = move.rule.beside_stats
+    rule = find(beside.input, move.rule.inputs) if beside else None
+    typed = {folded(name): str(value) for name, value in given.items()}
+    stat = rule and rule.type == "number" and LONE_NAME.fullmatch(typed.get(folded(rule.name), ""))
+    return f" ({stat[1] or stat[2]})" if stat else ""
 
 
 def _sentence(opening: str, notes: Sequence[Note]) -> str:

@@ -19,7 +19,7 @@ from rollbook_schemas.generic import Sheet, Stat
 from rollbook_schemas.play import NamedValue
 
 _EXPRESSION_FIELDS = ("if_", "advantage", "dice_times", "be", "against", "amount", "halved", "by", "to", "at")
-_LONE_NAME = re.compile(r"\s*@(?:\{([^{}]*)\}|([\w.-]+))\s*")
+LONE_NAME = re.compile(r"\s*@(?:\{([^{}]*)\}|([\w.-]+))\s*")
 _DOTTED_NAME = re.compile(r"@(\w+(?:\.\w+)+)")
 _INPUT_KINDS: dict[str, Kind] = {"number": "number", "formula": "formula"}  # the other types are text
 _OF_A_TRIGGER: dict[str, Kind] = {"amount": "number", "before": "number", "beyond": "number", "outcome": "text"}
@@ -322,7 +322,7 @@ def _note_what_it_names(step: Step, names: Names) -> None:
 
 
 def _formula_source(text: str, names: Names) -> FormulaSource:
-    if (lone := _LONE_NAME.fullmatch(text)) and names.variables.get(
+    if (lone := LONE_NAME.fullmatch(text)) and names.variables.get(
         name := folded(lone[1] or lone[2] or "")
     ) == "formula":
         return FormulaSource(name)

@@ -246,14 +246,14 @@ class MoveRun:
                     yield points.wounded(character, track, damage, options, self._rules)
             case games.ChangeStep():
                 if (track := find(scope.filled(step.track), sheet.tracks)) and (by := values["by"](scope)):
-                    yield points.changed(character, track, by)
+                    yield points.changed(character, track, by, self._rules)
             case games.SetStep():
                 for track in _tracks_named(scope.filled(step.track), sheet):
                     self._count_work(1)
                     most = track.current if track.max is None else track.max
                     to = values["to"](scope.with_variables({"current": Variable(track.current), "max": Variable(most)}))
                     if by := max(track.min - track.current, min(to - track.current, points.room_in(track))):
-                        yield points.changed(self.characters[character_id], track, by)
+                        yield points.changed(self.characters[character_id], track, by, self._rules)
             case games.AddStep():
                 name = " ".join(scope.filled(step.condition).split())
                 is_new = folded(name) not in map(folded, sheet.conditions)
