@@ -31,6 +31,8 @@ export interface Announcements {
   "show-past": number;
   "follow-from": number;
   "show-characters": undefined;
+  /** Scrolls to the card of the character with this id. */
+  "show-card": string;
   /** Opens the explanation of the action that has this event. */
   explain: number;
   /** A roll's next step was pressed. A card that is set to **Adjust first** takes it over. */

@@ -28,6 +28,7 @@ def test_a_game_is_chosen_by_name_and_a_character_takes_one_form(server, window)
     press(gm.page, "Start the session")
     gm.page.get_by_label("Operator key").first.fill(ADMIN_KEY)
     press(gm.page, "Start the session")
+    press(gm.dialog, "I have saved it")
     expect(gm.page.get_by_role("contentinfo")).to_contain_text("System Reference Document")
 
     press(gm.page, "New character")
@@ -106,6 +107,20 @@ def test_the_form_for_any_move_follows_the_choice_of_move(party, window):
     order = gm.page.get_by_role("group", name="On the table")
     press(order, "Next turn")
     expect(order.locator("[aria-current]")).to_contain_text("Ogre")
+    expect(gm.card("Ogre").get_by_role("heading")).not_to_be_in_viewport()
+    press(order, "Ogre")
+    expect(gm.card("Ogre").get_by_role("heading")).to_be_in_viewport()
+
+
+def test_a_card_folds_plain_moves_and_shows_those_that_are_called_for(party, window):
+    card = window(party.ada).card("Ilse")
+    expect(card.get_by_role("button", name="Initiative")).to_be_visible()
+    expect(card.get_by_role("button", name="Long rest")).to_be_hidden()
+    card.get_by_text("Other moves").click()
+    expect(card.get_by_role("button", name="Long rest")).to_be_visible()
+    party.play("wounds", character="ilse", amount=20)
+    expect(card.get_by_role("button", name="Death save")).to_be_visible()
+    expect(card.get_by_role("button", name="Longsword")).to_have_count(0)
 
 
 def test_a_roll_is_followed_up_from_its_result(table, window):
@@ -125,9 +140,10 @@ def test_a_gm_adopts_a_game_and_edits_it_with_its_faults_shown(table, window):
     fill(gm.dialog, start_from="Fifth edition")
     expect(gm.dialog).to_contain_text("no faults")
     gm.submit("Save")
+    gm.go("Log")
     expect(gm.card("Ken").get_by_role("button", name="Check: str")).to_have_text("16 +3 str")
 
-    press(gm.page, "Edit the game")
+    press(gm.go("Table"), "Edit the game")
     expect(gm.dialog).to_contain_text("no faults")
     box = gm.dialog.get_by_label("Definition")
     text = box.input_value()

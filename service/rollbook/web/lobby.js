@@ -4,6 +4,7 @@ import { chatImportForm } from "./chats/importing.js";
 import { fieldSet } from "./forms/fields.js";
 import { field } from "./forms/form.js";
 import { openingForm } from "./forms/opening.js";
+import { shippedGames } from "./games/definition.js";
 import { hostKeyNotice } from "./hosting/host-key.js";
 import { addressOf, forgetSeat, seats } from "./seats.js";
 import { confirmDialog } from "./ui/dialog.js";
@@ -60,38 +61,54 @@ function seatRow(seat) {
 
 /** @param {Catalogue} catalogue */
 function startForm(catalogue) {
-  const { systems } = catalogue;
+  const games = catalogue.systems.flatMap((system) =>
+    (shippedGames(system) ?? []).map(({ id, name, credit }) => ({ system, game: id, name, credit })),
+  );
+  const rulebooks = catalogue.systems.map((system) => ({ ...system, system, game: undefined }));
   const schema = catalogue.bodyOf("/v1/sessions");
   const names = fieldSet(schema, { only: ["name", "gm_name"] });
   const settings = fieldSet(schema, { only: ["table_dice", "dialect"] });
   const optionsBox = h("div");
-  let system = systems[0];
+  /** @type {(typeof games | typeof rulebooks)[number] | undefined} */
+  let chosen;
   /** @type {FieldSet} */
   let options;
 
-  /** @param {Api.SystemView} chosen */
-  function choose(chosen) {
-    system = chosen;
-    options = fieldSet(system.options_schema);
-    optionsBox.replaceChildren(options.element);
-  }
-  choose(system);
-
-  const choices = systems.map((each) =>
-    h(
+  /** @param {NonNullable<typeof chosen>} rules */
+  function choice(rules) {
+    function onchange() {
+      chosen = rules;
+      options = fieldSet(rules.system.options_schema, rules.game ? { only: [] } : {}); // a game has its own
+      optionsBox.replaceChildren(options.element);
+    }
+    return h(
       "label.option",
-      h("input", { type: "radio", name: "system", checked: each === system, onchange: () => choose(each) }),
-      h("span", h("strong", each.name), h("small", each.credit)),
-    ),
-  );
+      h("input", { type: "radio", name: "system", required: true, onchange }),
+      h("span", h("strong", rules.name), h("small.abridged", { title: rules.credit }, rules.credit)),
+    );
+  }
   return enteringForm(
     "Start the session",
     [
       names.element,
-      h("fieldset", h("legend", "Rulebook"), h("div.options", choices)),
+      games.length > 0 &&
+        h("fieldset", h("legend", "A game, whose rules you can edit"), h("div.options", games.map(choice))),
+      h(
+        "fieldset",
+        h("legend", games.length > 0 ? "Or a rulebook" : "Rulebook"),
+        h("div.options", rulebooks.map(choice)),
+      ),
       h("details.more", h("summary", "House rules"), optionsBox, settings.element),
     ],
-    () => ["/v1/sessions", { ...names.read(), ...settings.read(), system: system.id, options: options.read() }],
+    () => [
+      "/v1/sessions",
+      {
+        ...names.read(),
+        ...settings.read(),
+        system: chosen?.system.id,
+        options: { ...options.read(), game: chosen?.game },
+      },
+    ],
   );
 }
 

@@ -2,7 +2,7 @@
 
 import { nameOf, namesakeTag, statusOf } from "../characters/roster.js";
 import { diceTray } from "../log/dice.js";
-import { hiddenTag } from "../log/marks.js";
+import { effectText, hiddenTag } from "../log/marks.js";
 import { fill, h, tag } from "../ui/dom.js";
 import { count, label } from "../ui/words.js";
 import { whileShown } from "./playing.js";
@@ -74,7 +74,9 @@ function account(table, { events: [first, ...effects], characters }) {
     "div.account",
     diceTray(first.roll, first.data, MOST_DICE),
     h("p", first.text, " ", hiddenTag(table, first)),
-    effects.slice(0, MOST_EFFECTS).map((event) => h("p.effect", event.text, " ", namesakeTag(table, event))),
+    effects
+      .slice(0, MOST_EFFECTS)
+      .map((event) => h("p.effect", effectText(event, first), " ", namesakeTag(table, event))),
     more > 0 && h("p.effect", `and ${count(more, "more event")}, in the log`),
     fallen.length > 0 && h("p.byline", fallen),
   );

@@ -37,7 +37,7 @@ export function characterCard(table, character, { isPlayed }) {
   }
 
   const withOffers = { element: sheet, draw: drawSheet, onChange: (/** @type {() => void} */ draw) => (redraw = draw) };
-  const element = h("article.card.character", header);
+  const element = h("article.card.character", { "data-character": character.id }, header);
   element.append(isPlayed ? characterOffers(table, character.id, withOffers) : sheet);
 
   /** @type {(shown: Api.CharacterView, name: string, player: string | null) => void} */

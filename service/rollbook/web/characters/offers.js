@@ -6,6 +6,7 @@ import { result, rollOf } from "../actions/result.js";
 import { isStepAfter } from "../actions/steps.js";
 import { oneAtATime } from "../forms/pressing.js";
 import { refusalNote } from "../forms/wording.js";
+import { isSeldomPlayed } from "../games/definition.js";
 import { removeOnceRead } from "../ui/alerts.js";
 import { fill, h, onceInSight, refill } from "../ui/dom.js";
 import { live } from "../ui/live.js";
@@ -26,6 +27,7 @@ import { standingNumbers } from "./standing.js";
 
 /** With more characters than this, each one's offers are read only while they are on the screen. */
 const MOST_READ_UNSEEN = 12;
+const FEWEST_FOLDED = 5;
 
 /**
  * It keeps itself up to date, so make it once for each character.
@@ -64,10 +66,16 @@ export function characterOffers(table, id, sheet) {
   function draw() {
     const unplaced = sheet.draw({ offers, offerButton, standing: standing.elementsFor(offers) });
     const shown = unplaced.filter((offer) => !isStepAfter(offer, shownRoll));
+    const seldom = shown.filter((offer) => isSeldomPlayed(table, offer));
+    const folded = seldom.length >= FEWEST_FOLDED ? seldom : [];
+    /** @param {Api.OfferView[]} some */
+    const buttonsFor = (some) => some.map((offer) => offerButton(offer));
     refill(
       buttons,
-      shown.map((offer) => offerButton(offer)),
+      buttonsFor(shown.filter((offer) => !folded.includes(offer))),
       offers.length > 0 && savedMovesButton(table, id, audience),
+      folded.length > 0 &&
+        h("details.more.other-moves", h("summary", "Other moves"), h("div.offer-buttons", buttonsFor(folded))),
     );
     audience.speakOf(id);
     settings.hidden = offers.length === 0;

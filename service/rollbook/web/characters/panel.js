@@ -67,6 +67,9 @@ export function charactersPanel(table) {
     if (at === null) draw(table.session);
     else if (past.element.querySelector(":scope > .problem")) load();
   });
+  table.on("show-card", (id) =>
+    (at === null ? today : past).element.querySelector(`[data-character="${CSS.escape(id)}"]`)?.scrollIntoView(),
+  );
   const add = mayCreate && button("New character", () => createCharacter(table));
   return [
     h("header.spread", h("h2", "Characters"), add),

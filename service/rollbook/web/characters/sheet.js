@@ -120,7 +120,7 @@ export function sheetBody(table, sheet, schema, surroundings = {}) {
     return h(
       "li",
       { "aria-current": Boolean(is_up) && "true" },
-      h(isGone ? "s" : "span", name),
+      isGone ? h("s", name) : button(name, () => table.announce("show-card", String(id)), "link"),
       " ",
       h("b", ranks.join(" ")),
     );

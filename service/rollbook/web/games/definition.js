@@ -45,3 +45,14 @@ export function trackNames(table) {
   );
   return tracks.filter((each) => named(tracks, each.name) === each).map((each) => each.name);
 }
+
+/**
+ * Whether an offer is one of the game's plain moves, for a character who has saved moves of their own. Those that a
+ * situation calls for, such as a follow-up or initiative, are not.
+ * @param {Table} table @param {Api.OfferView} offer
+ */
+export function isSeldomPlayed(table, { command }) {
+  const rule = named(gameOf(table)?.moves, command.move);
+  if (!rule || !listsOf(table.character(command.character)).moves) return false;
+  return !rule.requires?.length && !rule.follows?.length && !rule.steps.some((step) => step.do === "initiative");
+}

@@ -29,9 +29,11 @@ export function moveInputs(game, chosen, { value, required }, form, nest) {
     const typed = readInputs?.() ?? given;
     const usual = (/** @type {Api.GenericInputRule} */ rule) => valueIn(saved, rule) ?? rule.default ?? unsaid(rule);
     const first = (/** @type {Api.GenericInputRule} */ rule) => valueIn(typed, rule) ?? usual(rule);
+    const isSaved = Object.keys(saved).length > 0;
+    /** @param {Api.GenericInputRule} rule */
+    const isSettled = (rule) => (isSaved ? first(rule) : valueIn(given, rule)) !== undefined;
     /** In play, what is settled already is out of the way. @param {Api.GenericInputRule} rule */
-    const isInSight = (rule) =>
-      !form.isForPlay || numbersOf(rule) || (rule.ask && (valueIn(saved, rule) ?? valueIn(given, rule)) === undefined);
+    const isInSight = (rule) => !form.isForPlay || numbersOf(rule) || (rule.ask && !isSettled(rule));
 
     /** @param {Api.GenericInputRule[]} some */
     function fieldsFor(some) {

@@ -5,7 +5,7 @@ import { namesakeTag } from "../characters/roster.js";
 import { eventTime, fill, h, tag } from "../ui/dom.js";
 import { count, textOf } from "../ui/words.js";
 import { diceTray } from "./dice.js";
-import { handTag, hiddenTag, marks, spareTag, worthTelling } from "./marks.js";
+import { effectText, handTag, hiddenTag, marks, spareTag, worthTelling } from "./marks.js";
 import { undoing, verdict } from "./verdict.js";
 
 /** @import { Child, Table } from "#page" */
@@ -13,6 +13,7 @@ import { undoing, verdict } from "./verdict.js";
 /** @import { Logged } from "./reading.js" */
 
 const MOST_EFFECTS = 5;
+const MOST_EFFECTS_OF_A_MOVE = 12; // a save and a wound for each target
 const MOST_DICE = 8;
 
 /** @param {Table} table @param {Logged} logged @param {boolean} isDisputed */
@@ -92,10 +93,9 @@ function effectList(table, first, effects, isCut) {
   const audience = (event) =>
     table.isHidden(first) ? !table.isHidden(event) && tag("Everybody sees") : hiddenTag(table, event);
   /** @param {Api.Event} event */
-  const line = (event) => h("li.abridged", textOf(event), " ", namesakeTag(table, event), audience(event));
-  const more = effects.length - MOST_EFFECTS;
+  const line = (event) => h("li.abridged", effectText(event, first), " ", namesakeTag(table, event), audience(event));
+  const most = "rolls" in first.data ? MOST_EFFECTS_OF_A_MOVE : MOST_EFFECTS;
+  const more = effects.length - most;
   const rest = isCut ? "and more" : more > 0 && `and ${count(more, "more event")}`;
-  return (
-    (effects.length > 0 || isCut) && h("ul.effects", effects.slice(0, MOST_EFFECTS).map(line), rest && h("li", rest))
-  );
+  return (effects.length > 0 || isCut) && h("ul.effects", effects.slice(0, most).map(line), rest && h("li", rest));
 }

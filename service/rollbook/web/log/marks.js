@@ -2,6 +2,7 @@
 
 import { namesakeTag } from "../characters/roster.js";
 import { tag } from "../ui/dom.js";
+import { textOf } from "../ui/words.js";
 
 /** @import { Table, Tone } from "#page" */
 
@@ -37,6 +38,13 @@ export function marks(table, event) {
     event.inserted && tag(`Inserted ${event.inserted.place} #${event.inserted.target}`, "accent"),
   ];
 }
+
+/**
+ * The text of an event that follows `first`. An excerpt of a move may differ from it only in its dice.
+ * @param {Pick<Api.Event, "text" | "data">} event @param {Pick<Api.Event, "text" | "data">} first
+ */
+export const effectText = (event, first) =>
+  "dice_by_role" in first.data && event.text === first.text ? "The same line, without the secret dice" : textOf(event);
 
 /**
  * An action's first event, and those that add something for a reader.

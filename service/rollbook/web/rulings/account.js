@@ -4,7 +4,7 @@ import { actionChange, part, someOf } from "../actions/parts.js";
 import { sheetChanges } from "../characters/changes.js";
 import { titleOf } from "../forms/wording.js";
 import { diceTray } from "../log/dice.js";
-import { handTag, marks, spareTag, statusTag, worthTelling } from "../log/marks.js";
+import { effectText, handTag, marks, spareTag, statusTag, worthTelling } from "../log/marks.js";
 import { actionLink } from "../records/rows.js";
 import { eventTime, h, tag } from "../ui/dom.js";
 import { facts, inFull } from "../ui/values.js";
@@ -124,7 +124,7 @@ function workings(table, { events: [first, ...effects], command }) {
       ),
       part(
         "What followed",
-        someOf(effects, (event) => textOf(event)),
+        someOf(effects, (event) => effectText(event, first)),
       ),
     ]
   );

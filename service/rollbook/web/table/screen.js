@@ -3,6 +3,8 @@
 import { playPanel } from "../actions/play.js";
 import { charactersPanel } from "../characters/panel.js";
 import { forgetRefusal } from "../forms/form.js";
+import { rulesOf } from "../games/definition.js";
+import { gameCard } from "../games/editor.js";
 import { logPanel } from "../log/panel.js";
 import { proofPanel } from "../proof/panel.js";
 import { rulingsPanel } from "../records/rulings.js";
@@ -44,6 +46,7 @@ export function tableScreen(table, firstView, isJustOpened) {
       membersCard(table),
       table.isGm && invitationsCard(table),
       settingsCard(table),
+      gameCard(table),
       optionsCard(table),
       table.isGm && webhooksCard(table),
       sequelsCard(table),
@@ -58,6 +61,8 @@ export function tableScreen(table, firstView, isJustOpened) {
     ]),
   );
   const navigation = tabs(show);
+  const credit = h("footer");
+  table.watch(() => fill(credit, rulesOf(table).credit));
   const screen = h(
     "div.screen",
     h(
@@ -66,7 +71,7 @@ export function tableScreen(table, firstView, isJustOpened) {
     ),
     h("div", masthead(table, navigation.element), deletionBanner(table), unsavedLinkBanner(table, isJustOpened)),
     h("main", [...panels.values()]),
-    h("footer", table.system.credit),
+    credit,
   );
   const isLogInView = () => panels.get("log")?.checkVisibility();
 
@@ -112,7 +117,7 @@ function masthead(table, navigation) {
     const role = label(table.me.role);
     fill(who, h("strong", table.me.name), role !== table.me.name && ` · ${role}`);
     document.title = `${name} · Rollbook`;
-    fill(title, h("h1", name), h("p", `${table.system.name} · Sitting ${sitting}`, closed && ", closed"));
+    fill(title, h("h1", name), h("p", `${rulesOf(table).name} · Sitting ${sitting}`, closed && ", closed"));
   });
   table.on("connection", (isLive) => {
     connection.dataset.tone = isLive ? "good" : "bad";
