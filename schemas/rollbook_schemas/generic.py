@@ -7,7 +7,7 @@ from msgspec import UNSET, Meta, UnsetType
 from rollbook_schemas.base import Input, Value
 from rollbook_schemas.commands import Command, CreateCharacter, FormulaDialect, Notation, TakesTotal
 from rollbook_schemas.fields import USUAL, CharacterId, Key, Name, OpenRollNumber, about
-from rollbook_schemas.games import LARGEST, MOST_INPUTS, MOST_TARGETS, GameSource, InputValue, Number
+from rollbook_schemas.games import LARGEST, MOST_INPUTS, MOST_TARGETS, Game, GameSource, InputValue, Number
 from rollbook_schemas.hints import TALLY, edits, in_game, moved_by, only_if, refers_to, shown_as
 from rollbook_schemas.notation import RolledTerm
 from rollbook_schemas.play import BaseSheet, EventData, KeptRoll, Modifier, NamedValue, RoleDie
@@ -83,6 +83,9 @@ class Options(Input):
 
     def __post_init__(self) -> None:
         _require_ladder(self.bands)
+        games_health = self.game.health if isinstance(self.game, Game) else None
+        if games_health and games_health.casefold() != self.health.casefold():
+            raise ValueError(f"The game's rules wound the track '{games_health}', so that must be the `health`")
         for track in self.tracks:  # or every later character would be refused for it
             given = [each for each in (track.min or 0, track.current, track.max) if isinstance(each, int)]
             if given != sorted(given):

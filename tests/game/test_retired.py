@@ -6,9 +6,9 @@ from contextlib import suppress
 import pytest
 
 from rollbook import limits
+from rollbook.dice.drawn import ExtremeFaces
 from rollbook.errors import Refusal
 from rollbook.game.evolve import evolve
-from rollbook.game.rewinds.dice import ExtremeFaces
 from rollbook.systems.registry import installed
 from rollbook_schemas.events import CharacterEdited
 from rollbook_schemas.rewinds import Line

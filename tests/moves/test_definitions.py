@@ -10,8 +10,8 @@ import pytest
 from click.testing import CliRunner
 
 from rollbook.cli import cli
+from rollbook.dice.drawn import ExtremeFaces
 from rollbook.errors import Refusal
-from rollbook.game.rewinds.dice import ExtremeFaces
 from rollbook.proof.chain import canonical
 from rollbook.systems.generic.moves.definitions import check_game, read_game, shipped
 from rollbook_schemas.games import CheckGame
@@ -157,3 +157,18 @@ def test_check_game_reads_a_file_as_editors_save_it(tmp_path, saved):
     assert "Did you mean 'forward'?" in str(CliRunner().invoke(cli, ["check-game", str(file)]).exception)
     file.write_text(shipped()["2d6"], encoding="utf-16")
     assert "not UTF-8" in str(CliRunner().invoke(cli, ["check-game", str(file)]).exception)
+
+
+@pytest.mark.parametrize("dice", ["1d(@r - 1)", "1 / (@r - 1)", "(1999 - @r * 999)d1"])
+def test_no_move_is_refused_once_a_die_has_fallen(dice):
+    table = Table(game(ROLL | {"name": "r", "dice": "1d2"}, ROLL | {"name": "q", "dice": dice}))
+    table.hero("jo")
+    [line] = table.play("moves", character="jo", move="try", drawing=ExtremeFaces(highest=False))
+    assert [each.total for each in line.data.rolls] == [1, 0] and "since it can't be rolled" in line.text
+
+
+def test_a_games_health_is_the_sessions(table):
+    gm = table("generic", options={"game": "d100"})
+    assert (
+        "wound the track 'hp'" in answer(gm.request("PATCH", "", json={"options": {"health": "sanity"}}), 422)["detail"]
+    )

@@ -28,7 +28,7 @@ def add(game, character, *conditions):
         ([2, 9, 4], {"advantage": 1}, "hit", 7),
         ([20, 8], {"advantage": -1}, "miss", 0),
         ([20, 1, 2, 3, 4], {"damage": "2d6kh1 + 1"}, "critical", 7),
-        ([9, 1], {"Damage": " 1D4 - 5 "}, "hit", 0),
+        ([9, 1], {"damage": " 1D4 - 5 "}, "hit", 0),
     ],
 )
 def test_an_attack(dnd, faces, inputs, outcome, damage):

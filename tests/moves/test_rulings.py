@@ -53,6 +53,12 @@ def test_a_table_types_in_the_dice_that_a_ruling_needs(gm):
     assert "spare" not in json.dumps(now(gm, hit)) and verifies(gm)
 
 
+def test_typed_dice_mix_with_spare_ones(gm):
+    hit = move(gm.ada, "ilse", "Longsword", "ogre", faces=[12, 2])
+    gm.rewind("amend", hit, changes={"inputs": {"advantage": 1}}, new_dice=True, faces=[20])
+    assert tracks(gm, "ogre")["hp"] == 59 - (2 + spare(hit, "damage", 8, 2) + 3) and verifies(gm)
+
+
 def test_the_ogres_armour_class_was_typed_wrong(gm):
     attacks = [move(gm.ada, "ilse", "Longsword", "ogre", faces=faces) for faces in ([7], [8], [9], [10, 1])]
     ruling = gm.rewind("amend", gm.ogre, changes={"stats": [{"name": "ac", "value": 13}]})

@@ -88,3 +88,23 @@ def test_faces_that_a_gm_types_for_a_players_move_against_a_secret_monster_must_
     miss = move(gm.ada, "ilse", "Longsword", "hag", faces=[2])
     ruling = {"mode": "amend", "target": miss["action"], "changes": {"inputs": {"bonus": 20}}, "new_dice": True}
     assert gm.refused("/rewinds", 422, **ruling, faces=[9], reason="r")["code"] == "invalid_faces"
+
+
+@pytest.mark.parametrize("conditions", [[], ["blessed"]])
+def test_a_secret_monsters_condition_takes_none_of_the_faces_that_a_player_typed(gm, conditions):
+    gm.create("hag", secret=True, stats=[], tracks=[])
+    if conditions:
+        gm.play("condition-changes", character="hag", add=conditions)
+    blast = move(gm.ada, "ilse", "area", "hag", "ogre", inputs={"dc": 15, "damage": "2d6"}, faces=[1, 1, 14, 3])
+    assert "Ogre rolls the saving throw: 1d20 (3) + 0 dex save = 3 against 15, failure" in texts(blast)
+    assert tracks(gm, "hag")["hp"] == (9 if conditions else 8) and verifies(gm)
+
+
+@pytest.mark.parametrize("face", [11, 12])
+def test_damage_that_can_not_be_rolled_does_not_tell_whether_it_would_hit(gm, face):
+    attack = {"character": "ilse", "move": "Longsword", "targets": ["troll"]}
+    hopeless = gm.ada.refused("moves", 422, **attack, inputs={"damage": "1d6*999999999*9000000"}, faces=[face])
+    assert hopeless["field"] == "inputs.damage"
+    too_much_on_twos = "(1d3 - 1) * (3 - 1d3) * 999999999 * 999999999"
+    unlucky = gm.ada.play("moves", **attack, inputs={"damage": too_much_on_twos}, faces=[face, 2, 2])
+    assert ("0, since it can't be rolled" in texts(unlucky)[0]) == (face == 12) and tracks(gm, "troll")["hp"] == 459

@@ -7,6 +7,8 @@ from typing import Literal
 from rollbook.errors import Code, Refusal
 from rollbook_schemas.events import Die, Roll
 
+MOST_EXTREME_DICE = 100  # then other faces, or a die that explodes or is rerolled would never stop
+
 
 class DrawnDice(ABC):
     def __init__(self, source: Literal["server", "table"]) -> None:
@@ -76,3 +78,16 @@ class AsTheyFell(DrawnDice):
     @staticmethod
     def _refusal() -> Refusal:
         return Refusal("The action would need other dice than those that fell.")
+
+
+class ExtremeFaces(DrawnDice):
+    """Every die at its lowest face, or at its highest."""
+
+    def __init__(self, *, highest: bool) -> None:
+        super().__init__("server")
+        self._highest = highest
+
+    def draw(self, sides: int) -> int:
+        if len(self.fallen) >= MOST_EXTREME_DICE:
+            return 1 + len(self.fallen) % sides
+        return sides if self._highest else 1

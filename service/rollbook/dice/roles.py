@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rollbook.dice.drawn import DrawnDice
+from rollbook.dice.drawn import DrawnDice, GivenFaces
+from rollbook.dice.limits import MAX_DICE
 from rollbook.dice.nonces import spare_face
-from rollbook.errors import Refusal
+from rollbook.errors import Code, Refusal
 from rollbook_schemas.events import DiceSource, Die, Roll
 from rollbook_schemas.play import RoleDie
 
@@ -50,18 +50,22 @@ class DiceByRole(DrawnDice):
         """
         self._allows_unfitting_faces = self._nonce is not None and not self._is_for_ruling
 
-    def of(self, role: str) -> "_InRole":
-        return _InRole(self, role)
+    def of(self, role: str, most_typed: int | None = None) -> "_InRole":
+        """The dice for one formula. Where unfitting faces are allowed, only `most_typed` of them take a typed face."""
+        is_limited = self._allows_unfitting_faces and isinstance(self.fresh, GivenFaces)
+        return _InRole(self, role, most_typed if is_limited and most_typed is not None else MAX_DICE)
 
     def draw(self, sides: int) -> int:
         return self.draw_for("test", sides)
 
-    def draw_for(self, role: str, sides: int) -> int:
+    def draw_for(self, role: str, sides: int, *, may_be_fresh: bool = True) -> int:
+        if len(self._used) == MAX_DICE:
+            raise Refusal(f"A move may roll {MAX_DICE:,} dice.", Code.limit_reached)
         self._counts[role, sides] += 1
         ordinal = self._counts[role, sides]
         kept = self._kept.pop((role, sides, ordinal), None)
         if kept is None:
-            face = self._fresh_face(role, sides)
+            face = self._fresh_face(role, sides) if may_be_fresh else None
         elif kept.spare:
             face = None  # the nonce gives it again
         else:
@@ -76,6 +80,9 @@ class DiceByRole(DrawnDice):
     def _fresh_face(self, role: str, sides: int) -> int | None:
         if not self.fresh or self._has_run_out or (self._part and not is_in_part(role, self._part)):
             return None
+        is_all_typed = isinstance(self.fresh, GivenFaces) and not self.fresh.left_over
+        if is_all_typed and self._is_for_ruling and self._nonce and not self._part:
+            return None  # a GM need not foresee all the dice that a ruling will call for
         try:
             return self.fresh.roll(sides)
         except Refusal:
@@ -102,9 +109,10 @@ class DiceByRole(DrawnDice):
         return Roll("table" if "table" in sources else "server", dice) if dice else None
 
 
-class _InRole(NamedTuple):
-    dice: DiceByRole
-    role: str
+class _InRole:
+    def __init__(self, dice: DiceByRole, role: str, most_fresh: int) -> None:
+        self._dice, self._role, self._fresh_left = dice, role, most_fresh
 
     def roll(self, sides: int) -> int:
-        return self.dice.draw_for(self.role, sides)
+        self._fresh_left -= 1
+        return self._dice.draw_for(self._role, sides, may_be_fresh=self._fresh_left >= 0)

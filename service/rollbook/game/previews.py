@@ -12,7 +12,7 @@ from msgspec import UNSET
 
 from rollbook import limits
 from rollbook.dice.branches import Branch, TooManyBranches, branches
-from rollbook.dice.drawn import DrawnDice, GivenFaces
+from rollbook.dice.drawn import DrawnDice, ExtremeFaces, GivenFaces
 from rollbook.errors import Code, Refusal
 from rollbook.game.context import CommandContext
 from rollbook.game.deciding import given_faces, look_up_what_it_names, require_permitted
@@ -22,7 +22,6 @@ from rollbook.game.new_characters import Creation
 from rollbook.game.past import History
 from rollbook.game.pausable import Pausable
 from rollbook.game.play import declare_game_action, judgement_for, parse_game_action
-from rollbook.game.rewinds.dice import ExtremeFaces
 from rollbook.game.rewinds.timeline import RecordedStates, Timeline
 from rollbook.game.secrets import PUBLIC, Viewer
 from rollbook.game.state import State

@@ -1,4 +1,4 @@
-"""The dice of an edited action: those that it keeps, and those that stand in for new ones until they are drawn."""
+"""The dice of an edited action: those that it keeps, and its new ones."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -9,8 +9,6 @@ from rollbook.game.rewinds.edits import Edit
 from rollbook.game.rewinds.timeline import Played, dice_by_role
 from rollbook_schemas.events import Die, Roll
 from rollbook_schemas.rewinds import Ruled
-
-MOST_EXTREME_DICE = 100  # then other faces, or a die that explodes or is rerolled would never stop
 
 
 def dice_by_action(ruled: Ruled, roll: Roll) -> dict[int, Roll]:
@@ -28,19 +26,6 @@ def dice_for_move(played: Played, edit: Edit, fresh: DrawnDice | None) -> DiceBy
         kept = tuple(die for die in kept if part and not is_in_part(die.role, part))
     source = edit.version.roll.source if edit.version.roll else "server"
     return DiceByRole(fresh, played.nonce, kept, source, part, is_for_ruling=True)
-
-
-class ExtremeFaces(DrawnDice):
-    """Every die at its lowest face, or at its highest."""
-
-    def __init__(self, *, highest: bool) -> None:
-        super().__init__("server")
-        self._highest = highest
-
-    def draw(self, sides: int) -> int:
-        if len(self.fallen) >= MOST_EXTREME_DICE:
-            return 1 + len(self.fallen) % sides
-        return sides if self._highest else 1
 
 
 class DiceFromStream(DrawnDice):

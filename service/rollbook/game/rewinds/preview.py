@@ -7,11 +7,10 @@ from hashlib import sha256
 import msgspec
 from msgspec.structs import replace
 
-from rollbook.dice.drawn import DrawnDice
+from rollbook.dice.drawn import DrawnDice, ExtremeFaces
 from rollbook.errors import Code, Refusal
 from rollbook.game.pausable import Pausable
 from rollbook.game.rewinds import revisions
-from rollbook.game.rewinds.dice import ExtremeFaces
 from rollbook.game.rewinds.edits import Revision, same_version
 from rollbook.game.rewinds.modes import Mode
 from rollbook.game.rewinds.replay import Replay

@@ -8,14 +8,14 @@ from typing import Any
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
-from rollbook.dice.drawn import AsTheyFell, DrawnDice
+from rollbook.dice.drawn import AsTheyFell, DrawnDice, ExtremeFaces
 from rollbook.errors import Code, Refusal
 from rollbook.game.commands.disputes import settle
 from rollbook.game.context import CommandContext, Decided
 from rollbook.game.past import History
 from rollbook.game.pausable import Pausable
 from rollbook.game.rewinds import revisions
-from rollbook.game.rewinds.dice import DiceFromStream, ExtremeFaces
+from rollbook.game.rewinds.dice import DiceFromStream
 from rollbook.game.rewinds.modes import MODES, Mode
 from rollbook.game.rewinds.preview import RewindPreview
 from rollbook.game.rewinds.replay import Replay

@@ -1,18 +1,19 @@
 """Finds the move that a command asks for, and reads its inputs from the character's own sheet. No die is drawn yet."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
 from rollbook.dice import Formula
-from rollbook.dice.drawn import GivenFaces
+from rollbook.dice.drawn import ExtremeFaces, GivenFaces
 from rollbook.dice.repeating import dice_in
 from rollbook.errors import Code, Refusal, did_you_mean
 from rollbook.systems.generic.moves.expressions import within_bounds
 from rollbook.systems.generic.moves.formulas import formula_with
 from rollbook.systems.generic.moves.rules import CompiledMove, Rules
 from rollbook.systems.generic.moves.scope import Fault
-from rollbook.systems.names import Named, find, folded
+from rollbook.systems.names import Named, find, folded, require_each_once
 from rollbook_schemas.games import InputRule
 from rollbook_schemas.generic import SavedMove, Sheet, Track
 from rollbook_schemas.notation import Dialect
@@ -28,7 +29,7 @@ def find_move(rules: Rules, sheet: Sheet, name: str) -> tuple[CompiledMove, Save
     saved = find(name, sheet.moves or ())
     if move := rules.moves.get(folded(saved.move if saved else name)):
         return move, saved
-    known = [each.name for each in chain[Named](rules.game.moves, sheet.moves or ())]
+    known = [each.name for each in chain[Named](rules.game.moves, () if saved else sheet.moves or ())]
     name = saved.move if saved else name
     detail = f"{rules.game.name} has no move '{name}'.{did_you_mean(name, known)} There are: {', '.join(known)}."
     raise Refusal(detail, Code.invalid_request, field="move")
@@ -37,6 +38,8 @@ def find_move(rules: Rules, sheet: Sheet, name: str) -> tuple[CompiledMove, Save
 def read_inputs(rules: Rules, move: CompiledMove, sheet: Sheet, dialect: Dialect | None, *given: Inputs) -> Inputs:
     """Each of the move's inputs by its folded name. Later ones among those `given` replace earlier ones."""
     declared, typed = {folded(each.name): each for each in move.rule.inputs}, {}
+    for inputs in given:
+        require_each_once(inputs, "inputs")
     for name, value in (item for inputs in given for item in inputs.items()):
         if folded(name) not in declared:
             known = [each.name for each in move.rule.inputs]
@@ -76,7 +79,8 @@ def _value(rules: Rules, rule: InputRule, typed: int | str | None, sheet: Sheet,
         return _number(rules, rule, value or 0, sheet, dialect)
     text = " ".join(str("" if value is None else value).split())
     if rule.type == "formula":
-        input_formula(rules, text or "0", sheet, dialect)
+        if fault := _why_it_can_not_be_rolled(input_formula(rules, text or "0", sheet, dialect)):
+            raise Fault(fault)
         return text or "0"
     if len(text) > MOST_TEXT_CHARACTERS:
         raise Fault(f"it may have {MOST_TEXT_CHARACTERS} characters.")
@@ -134,6 +138,17 @@ def input_formula(rules: Rules, text: str, sheet: Sheet, dialect: Dialect | None
     if dice_in(formula) > MOST_DICE_IN_AN_INPUT:
         raise Fault(f"it may have {MOST_DICE_IN_AN_INPUT} dice.")
     return formula
+
+
+@lru_cache(maxsize=1024)
+def _why_it_can_not_be_rolled(formula: Formula) -> str | None:
+    """What goes wrong with every die at its lowest face, or at its highest."""
+    try:
+        for highest in (False, True):
+            formula.roll(ExtremeFaces(highest=highest))
+    except Refusal as refusal:
+        return refusal.detail
+    return None
 
 
 def require_sound_inputs(rules: Rules) -> None:

@@ -10,9 +10,10 @@ from rollbook.systems import Character, Code, Fact, Refusal
 from rollbook.systems.generic import points, sheets
 from rollbook.systems.generic.moves.definitions import rules_of
 from rollbook.systems.generic.moves.inputs import Inputs, find_move, read_inputs
-from rollbook.systems.generic.moves.rules import LONE_NAME, CompiledMove, Rules
+from rollbook.systems.generic.moves.rules import LONE_NAME, CompiledMove, Rules, most_work
 from rollbook.systems.generic.moves.scope import Variable
 from rollbook.systems.generic.moves.steps import CharacterResults, MoveRun, Note
+from rollbook.systems.generic.moves.work import MOST_WORK
 from rollbook.systems.generic.sheets import GenericScene
 from rollbook.systems.names import find, folded
 from rollbook_schemas import generic
@@ -36,6 +37,9 @@ def make_move(scene: GenericScene, command: generic.Move, drawn: Any) -> Iterato
     # The dead may be targets, or a ruling that killed one sooner would strike the move for all the others too.
     targets = [scene.character(id_, even_dead=True) for id_ in (followed.targets if followed else target_ids)]
 
+    if most_work(move.steps, len(targets)) > MOST_WORK:
+        raise Refusal("This move has too many steps for so many targets. Give it fewer.", Code.limit_reached)
+
     run = MoveRun(scene, rules, [mover, *targets])
     secret_characters = frozenset([mover.id] if mover.secret else [])
     inherited = {each.name: each.value for each in followed.values} if followed else {}
@@ -44,15 +48,16 @@ def make_move(scene: GenericScene, command: generic.Move, drawn: Any) -> Iterato
 
     dice = drawn if isinstance(drawn, DiceByRole) else DiceByRole(drawn)
     branch = drawn if isinstance(drawn, Branch) else None
-    for compiled_step in move.steps[: move.deciding_steps] if branch else move.steps:
+    steps = move.steps[: move.deciding_steps] if branch else move.steps
+    for compiled_step in steps:
         run.do_step(compiled_step, dice, reads_faces=move.names.read_for_faces)
     if branch:
-        branch.require_cheap(run.work)
+        branch.require_cheap(most_work(steps, len(targets)))
 
     yield from _movers_facts(run, rules, move, saved, command.inputs, followed, dice)
-    for target_id, part in run.of_target.items():
-        if part.notes:
-            yield _targets_fact(run.characters[target_id], part)
+    for target_id, results in run.of_target.items():
+        if results.notes:
+            yield _targets_fact(run.characters[target_id], results)
     yield from run.sheet_facts
 
 
@@ -154,15 +159,18 @@ def _movers_facts(
         yield mover.fact(generic.MoveTold(**common, **_rolls_in(notes), total=shown_total), words)
 
 
-def _targets_fact(target: Character[Sheet], part: CharacterResults) -> Fact:
-    total = part.variables.get("total")
+def _targets_fact(target: Character[Sheet], results: CharacterResults) -> Fact:
+    total = results.variables.get("total")
     rolled = generic.TargetRolled(
-        **_rolls_in(part.notes), total=total.number if total else None, against=part.against, outcome=part.outcome
+        **_rolls_in(results.notes),
+        total=total.number if total else None,
+        against=results.against,
+        outcome=results.outcome,
     )
-    first = part.notes[0].roll
-    words = _sentence(f"rolls the {first.name}" if first else "is judged", part.notes)
+    first = results.notes[0].roll
+    words = _sentence(f"rolls the {first.name}" if first else "is judged", results.notes)
     secret_characters = set().union(
-        *(note.secret_characters for note in part.notes), total.secret_characters if total else ()
+        *(note.secret_characters for note in results.notes), total.secret_characters if total else ()
     ) - {target.id}
     return target.fact(rolled, words, involves=sorted(secret_characters))
 

@@ -15,11 +15,12 @@ _NEGATIVE_FIRST = re.compile(r"^\(-([^()]*)\)")
 
 
 class Addend(NamedTuple):
-    """A formula that is added to a roll. A condition's has its name."""
+    """One of a roll's formulas. The first is its `dice`, and the others are added to that."""
 
     formula: Formula
     name: str
     is_condition: bool = False
+    most_typed: int | None = None  # of its dice, if a secret may bear on how many it has
 
 
 class Result(NamedTuple):
@@ -28,15 +29,18 @@ class Result(NamedTuple):
     words: str
 
 
-def roll(
-    name: str, main: Formula, addends: Sequence[Addend], dice: DiceByRole, role: str, *, for_faces: bool
-) -> Result:
-    """Rolls the main formula in this role, and then each addend. Those of a test have the role `bonus`."""
-    first_die = len(dice.used)
-    natural = main.roll(_dice_for(main, dice, role, for_faces=for_faces))
+def counting_as_zero(name: str, why: str) -> Result:
+    """A roll that can't be made. To refuse the move for it would let a player throw back the dice drawn so far."""
+    return Result(MoveRoll(name, 0, 0), (), f"0, since it can't be rolled ({why.rstrip('.')})")
+
+
+def roll(name: str, formulas: Sequence[Addend], dice: DiceByRole, role: str, *, for_faces: bool) -> Result:
+    """Rolls the first formula in this role, and then the others. Those of a test have the role `bonus`."""
+    first_die, (main, *addends) = len(dice.used), formulas
+    natural = main.formula.roll(_dice_for(main, dice, role, for_faces=for_faces))
     words, terms, modifiers = natural.text, list(natural.terms), []
     for addend in addends:
-        rolled = addend.formula.roll(_dice_for(addend.formula, dice, "bonus" if role == "test" else role))
+        rolled = addend.formula.roll(_dice_for(addend, dice, "bonus" if role == "test" else role))
         if rolled.total or rolled.text != "0":
             words += _added(rolled) + (f" {addend.name}" if addend.is_condition else "")
             terms += rolled.terms
@@ -50,13 +54,13 @@ def roll(
     return Result(MoveRoll(name, within_bounds(natural.total), total, tuple(terms), tuple(modifiers)), faces, words)
 
 
-def _dice_for(formula: Formula, dice: DiceByRole, role: str, *, for_faces: bool = False) -> Dice:
+def _dice_for(addend: Addend, dice: DiceByRole, role: str, *, for_faces: bool = False) -> Dice:
     """While odds are counted, a formula falls as a whole, or as a pool if its single dice matter."""
     if not isinstance(dice.fresh, Branch):
-        return dice.of(role)
+        return dice.of(role, addend.most_typed)
     if not for_faces:
         return dice.fresh
-    return dice.fresh.pool_for(formula.expression) or dice.of(role)
+    return dice.fresh.pool_for(addend.formula.expression) or dice.of(role)
 
 
 def _added(rolled: Rolled) -> str:

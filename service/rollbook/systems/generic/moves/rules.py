@@ -12,6 +12,7 @@ from rollbook.errors import Code, Refusal, did_you_mean
 from rollbook.systems import Character
 from rollbook.systems.generic.moves.expressions import Compiled, compiled
 from rollbook.systems.generic.moves.scope import Fault, Kind, Names, Scope
+from rollbook.systems.generic.moves.work import MOST_WORK, work_of
 from rollbook.systems.names import Named, find, folded
 from rollbook_schemas import games
 from rollbook_schemas.games import MOST_STEPS, Game, Step
@@ -44,6 +45,7 @@ class CompiledStep:
     """A step with its expressions, by the names of their fields."""
 
     step: Step
+    work: int  # the most that it can take, for one character
     expressions: Mapping[str, Compiled]
     outcomes: Sequence[tuple[str, Compiled]] = ()
     dice: Sequence[FormulaSource] = ()  # `dice`, and then each of `plus`
@@ -75,11 +77,13 @@ class Rules:
         self._require_sound_names()
         self._derived = self._derived_stats()
         self.conditions = [self._condition(each) for each in game.conditions]
+        self._trigger_work = 0  # while the triggers are compiled, since those set off no more
         self.triggers = {
             (folded(track.name), when): self._trigger(track, when)
             for track in game.tracks
             for when in ("on_loss", "on_gain")
         }
+        self._trigger_work = max((most_work(steps, 0) for steps in self.triggers.values()), default=0)
         self.moves: dict[str, CompiledMove] = {}
         for rule in game.moves:
             self.moves[folded(rule.name)] = self._move(rule)
@@ -232,7 +236,7 @@ class Rules:
             if len(placed) > MOST_STEPS:
                 raise Fault(f"with those of its procedures it has {len(placed)} steps, and may have {MOST_STEPS}.")
         of_targets = Names(self._on_sheets)  # what the targets' own steps have named
-        ready = []
+        compiled_steps = []
         for place, step in placed:
             readable = names
             if step.who == "target":
@@ -241,9 +245,12 @@ class Rules:
                         raise Fault("there are no targets here. A move gets some with `targets`.")
                 variables, choices = names.variables | of_targets.variables, names.choices | of_targets.choices
                 readable = replace(names, has_target=True, variables=variables, choices=choices)
-            ready.append(self._step(step, where, place, readable))
+            compiled_steps.append(self._step(step, where, place, readable))
             _note_what_it_names(step, of_targets if step.who == "target" else names)
-        return ready
+        with _at(where, path):
+            if (work := most_work(compiled_steps, targets=1)) > MOST_WORK:
+                raise Fault(f"with all that they can set off they count as {work:,} steps, and may as {MOST_WORK:,}.")
+        return compiled_steps
 
     def _step(self, step: Step, where: str, place: str, names: Names) -> CompiledStep:
         expressions, outcomes, dice = {}, [], []
@@ -275,7 +282,11 @@ class Rules:
                     if (outcome.if_ is None) != (number == len(step.outcomes) - 1):
                         raise Fault("each outcome has an `if` but the last, which applies when no other does.")
                     outcomes.append((outcome.name, compiled(1 if outcome.if_ is None else outcome.if_, readable)))
-        return CompiledStep(step, expressions, outcomes, dice)
+        return CompiledStep(step, work_of(step, self.game, self._trigger_work), expressions, outcomes, dice)
+
+
+def most_work(steps: Iterable[CompiledStep], targets: int) -> int:
+    return sum(each.work * targets if each.step.who == "target" else each.work for each in steps)
 
 
 @lru_cache(maxsize=4096)

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from rollbook.dice import Formula
-from rollbook.dice.limits import MAX_DICE
 from rollbook.dice.repeating import best_of_two, with_dice_repeated
 from rollbook.dice.roles import DiceByRole
 from rollbook.systems import Character, Code, Fact, Origin, Refusal
@@ -23,9 +22,7 @@ from rollbook.systems.names import find, folded
 from rollbook_schemas import games, generic
 from rollbook_schemas.generic import MOST_OF_A_KIND, MoveRoll, Sheet, Track
 
-MOST_WORK = 3000  # in one action: each step counts 1 for each character and track, and each formula `_FORMULA_WORK`
 MOST_DICE_TIMES = 4
-_FORMULA_WORK = 5
 _NOWHERE = Origin(0, "public", None)
 
 
@@ -59,7 +56,6 @@ class MoveRun:
         self.sheet_facts: list[Fact] = []
         self.revealed_by_dice: set[str] = set()  # the secret characters of whose sheets the first event would tell
         self.rolled_for: set[str] = set()  # the targets for whom a step may roll
-        self.work = 0
 
     def scope(self, target: str | None = None) -> Scope:
         """What a step of the mover can read, or one of this target."""
@@ -71,46 +67,36 @@ class MoveRun:
         """Does one of a move's steps, for the mover or for each target."""
         step = compiled_step.step
         for target in self.targets if step.who == "target" else [None]:
-            scope, part = self.scope(target), self.of_target[target] if target else self.own
-            applies = self._applies(compiled_step, scope)
-            if isinstance(step, games.RollStep):
-                self._roll(
-                    step,
-                    compiled_step,
-                    scope,
-                    target,
-                    dice,
-                    applies=applies,
-                    for_faces=folded(step.name) in reads_faces,
-                )
+            scope = self.scope(target)
+            applies = _applies(compiled_step, scope)
+            if applies and isinstance(step, games.RollStep):
+                self._roll(step, compiled_step, scope, target, dice, for_faces=folded(step.name) in reads_faces)
             elif applies and isinstance(step, games.OutcomeStep):
                 self._pick_outcome(compiled_step, scope, target)
             elif applies:
-                self._effect(compiled_step, scope, target or self.mover, part.variables, runs_triggers=True)
-            self._allow_unfitting_faces_if_secret(scope, dice)
-            if not target and isinstance(step, games.LetStep):  # whether it was named tells of the `if` too
+                variables = self._results_of(target).variables
+                self._effect(compiled_step, scope, target or self.mover, variables, runs_triggers=True)
+
+            # Whether a step was done or passed over tells of the secrets that its `if` read, either way.
+            if self._has_read_a_secret(scope):
+                dice.allow_unfitting_faces()
+            if isinstance(step, games.RollStep):
+                self.revealed_by_dice |= scope.secret_characters - {target, self.mover}
+                self.rolled_for.update([target] if target else [])
+            if isinstance(step, games.LetStep) and not target:
                 self._note_secrets(folded(step.name), scope)
+
+    def _results_of(self, target: str | None) -> CharacterResults:
+        return self.of_target[target] if target else self.own
 
     def _note_secrets(self, name: str, scope: Scope) -> None:
         if scope.secret_characters:
             old = scope.peek(name)
             self.own.variables[name] = old._replace(secret_characters=old.secret_characters | scope.secret_characters)
 
-    def _applies(self, compiled_step: CompiledStep, scope: Scope) -> bool:
-        self._count_work(1)
-        return "if_" not in compiled_step.expressions or bool(compiled_step.expressions["if_"](scope))
-
-    def _count_work(self, work: int) -> None:
-        self.work += work
-        if self.work > MOST_WORK:
-            raise Refusal("This move has too many steps for so many targets. Give it fewer.", Code.limit_reached)
-
-    def _allow_unfitting_faces_if_secret(self, scope: Scope, dice: DiceByRole) -> None:
-        """Once a secret bears on which dice are needed, refusing a player's `faces` would tell them of it."""
-        if scope.secret_characters and not all(
-            self._scene.caller_sees_sheet(self.characters[id_]) for id_ in scope.secret_characters
-        ):
-            dice.allow_unfitting_faces()
+    def _has_read_a_secret(self, scope: Scope) -> bool:
+        """Whether the step has read a sheet that the caller can't. Refusing their `faces` would then tell of it."""
+        return not all(self._scene.caller_sees_sheet(self.characters[id_]) for id_ in scope.secret_characters)
 
     # Rolls and outcomes
 
@@ -122,93 +108,86 @@ class MoveRun:
         target: str | None,
         dice: DiceByRole,
         *,
-        applies: bool,
         for_faces: bool,
     ) -> None:
-        roller, part = target or self.mover, self.of_target[target] if target else self.own
-        if applies:
-            main, addends = self._formulas(step, compiled_step, scope, is_targets=bool(target))
-            self._allow_unfitting_faces_if_secret(scope, dice)
+        try:
+            formulas = self._formulas(step, compiled_step, scope, is_targets=bool(target))
+            if self._has_read_a_secret(scope):
+                dice.allow_unfitting_faces()
             role = f"save:{target}" if target else step.role
-            result = rolling.roll(step.name, main, addends, dice, role, for_faces=for_faces)
-            if len(dice.used) > MAX_DICE:
-                raise Refusal(f"A move may roll {MAX_DICE:,} dice.", Code.limit_reached)
-            rolled = Variable(result.roll.total, frozenset(scope.secret_characters), result.roll.natural, result.faces)
-            if not any(note.roll for note in part.notes):
-                part.variables["total"] = rolled
-            part.variables[folded(step.name)] = rolled
-            part.notes.append(
-                Note(_as_shown(result.words, scope, target), result.roll, frozenset(scope.secret_characters - {roller}))
-            )
-        self.revealed_by_dice |= scope.secret_characters - {roller, self.mover}
-        self.rolled_for.update([target] if target else [])
+            result = rolling.roll(step.name, formulas, dice, role, for_faces=for_faces)
+        except Fault as fault:
+            result = rolling.counting_as_zero(step.name, str(fault))
+        except Refusal as refusal:
+            if refusal.code is Code.invalid_faces:
+                raise
+            result = rolling.counting_as_zero(step.name, refusal.detail)
+
+        results, read = self._results_of(target), frozenset(scope.secret_characters)
+        rolled = Variable(result.roll.total, read, result.roll.natural, result.faces)
+        if not any(note.roll for note in results.notes):
+            results.variables["total"] = rolled
+        results.variables[folded(step.name)] = rolled
+        results.notes.append(Note(_as_shown(result.words, scope, target), result.roll, read - {target or self.mover}))
 
     def _formulas(
         self, step: games.RollStep, compiled_step: CompiledStep, scope: Scope, *, is_targets: bool
-    ) -> tuple[Formula, list[rolling.Addend]]:
-        """A roll's main formula and its addends, with what the roller's conditions do to them."""
-        main, *plus = (self._formula(each, scope) for each in compiled_step.dice)
-        addends = [
-            rolling.Addend(formula, scope.filled(source.name))
-            for formula, source in zip(plus, compiled_step.dice[1:], strict=True)
-        ]
-        edges = [compiled_step.expressions["advantage"](scope)] if "advantage" in compiled_step.expressions else []
+    ) -> list[rolling.Addend]:
+        """A roll's `dice`, its `plus`, and what the roller's conditions do to them."""
+        expressions, has_secret_if = compiled_step.expressions, self._has_read_a_secret(scope)
+        plain = [rolling.Addend(self._formula(each, scope), scope.filled(each.name)) for each in compiled_step.dice]
+        edges, added = [expressions["advantage"](scope)] if "advantage" in expressions else [], []
         has = set(map(folded, scope.sheet(of_target=is_targets).conditions))
         for condition in self._rules.conditions if step.tag and has else ():
             if folded(condition.rule.name) in has and folded(step.tag or "") in map(folded, condition.rule.to):
                 edges.append(condition.rule.advantage)
                 if condition.adds:
                     formula = self._formula(condition.adds, scope.of_target() if is_targets else scope)
-                    addends.append(rolling.Addend(formula, condition.rule.name, is_condition=True))
+                    added.append(rolling.Addend(formula, condition.rule.name, is_condition=True))
+        times = min(expressions["dice_times"](scope), MOST_DICE_TIMES) if "dice_times" in expressions else 1
+
+        if self._has_read_a_secret(scope):
+            # Dice that depend on a secret take no typed faces, or the faces left for later rolls would tell of it.
+            plain = [each._replace(most_typed=0 if has_secret_if else _fixed_dice(each.formula)) for each in plain]
+            added = [each._replace(most_typed=0) for each in added]
+        formulas = plain + added
         has_advantage, has_disadvantage = max(edges, default=0) > 0, min(edges, default=0) < 0
         if has_advantage != has_disadvantage:
-            main = best_of_two(main, highest=has_advantage)
-        times = (
-            min(compiled_step.expressions["dice_times"](scope), MOST_DICE_TIMES)
-            if "dice_times" in compiled_step.expressions
-            else 1
-        )
+            formulas[0] = formulas[0]._replace(formula=best_of_two(formulas[0].formula, highest=has_advantage))
         if times > 1:
-            main = with_dice_repeated(main, times)
-            addends = [each._replace(formula=with_dice_repeated(each.formula, times)) for each in addends]
-        return main, addends
+            formulas = [each._replace(formula=with_dice_repeated(each.formula, times)) for each in formulas]
+        return formulas
 
     def _formula(self, source: FormulaSource, scope: Scope) -> Formula:
-        self._count_work(_FORMULA_WORK)
-        try:
-            if source.input:
-                text, sheet = str(scope.variable(source.input).value), scope.sheet(of_target=False)
-                return input_formula(self._rules, text, sheet, self._scene.dialect)
-            return formula_with(source.text, None, lambda name: source.readers[name](scope))
-        except (Fault, Refusal) as fault:
-            words = f"can't roll `{source.text or source.input}` with these numbers. {fault}"
-            secret = (self.characters[id_] for id_ in sorted(scope.secret_characters))
-            raise next(secret, self.characters[self.mover]).refusal(words) from None
+        if source.input:
+            text, sheet = str(scope.variable(source.input).value), scope.sheet(of_target=False)
+            return input_formula(self._rules, text, sheet, self._scene.dialect)
+        return formula_with(source.text, None, lambda name: source.readers[name](scope))
 
     def _pick_outcome(self, compiled_step: CompiledStep, scope: Scope, target: str | None) -> None:
-        part, against = self.of_target[target] if target else self.own, {}
+        results, against = self._results_of(target), {}
         if "against" in compiled_step.expressions:
             against["against"] = Variable(compiled_step.expressions["against"](scope))
-            part.against = None if scope.secret_characters else int(against["against"].value)
+            results.against = None if scope.secret_characters else int(against["against"].value)
         judging = scope.with_variables(against)
-        part.outcome = next(name for name, applies in compiled_step.outcomes if applies(judging))
+        results.outcome = next(name for name, applies in compiled_step.outcomes if applies(judging))
         # The mover's outcome is told to whoever sees the move, whatever secrets it rests on.
-        part.variables["outcome"] = Variable(part.outcome, frozenset(scope.secret_characters if target else ()))
+        results.variables["outcome"] = Variable(results.outcome, frozenset(scope.secret_characters if target else ()))
 
-        total = part.variables.get("total")
-        if not part.notes:
-            part.notes.append(Note("", None, frozenset()))
-        last = part.notes[-1]
+        total = results.variables.get("total")
+        if not results.notes:
+            results.notes.append(Note("", None, frozenset()))
+        last = results.notes[-1]
         if (
             total
             and not total.secret_characters - {target or self.mover}
             and (not last.roll or last.roll.total != total.value)
         ):
-            joint = "; total " if len(part.notes) > 1 else ", making "
+            joint = "; total " if len(results.notes) > 1 else ", making "
             last.words += f"{joint}{total.value}" if last.words else str(total.value)
-        if part.against is not None:
-            last.words += f" against {part.against}"
-        last.words += f", {part.outcome}" if last.words else part.outcome
+        if results.against is not None:
+            last.words += f" against {results.against}"
+        last.words += f", {results.outcome}" if last.words else results.outcome
 
     # Effects
 
@@ -249,7 +228,6 @@ class MoveRun:
                     yield points.changed(character, track, by, self._rules)
             case games.SetStep():
                 for track in _tracks_named(scope.filled(step.track), sheet):
-                    self._count_work(1)
                     most = track.current if track.max is None else track.max
                     to = values["to"](scope.with_variables({"current": Variable(track.current), "max": Variable(most)}))
                     if by := max(track.min - track.current, min(to - track.current, points.room_in(track))):
@@ -293,8 +271,17 @@ class MoveRun:
         variables = {name: Variable(value) for name, value in given.items()}
         scope = Scope(self._rules.stats_of, self.characters, old.id, None, variables)
         for compiled_step in steps:
-            if self._applies(compiled_step, scope):
+            if _applies(compiled_step, scope):
                 self._effect(compiled_step, scope, old.id, variables, runs_triggers=False)
+
+
+def _applies(compiled_step: CompiledStep, scope: Scope) -> bool:
+    return "if_" not in compiled_step.expressions or bool(compiled_step.expressions["if_"](scope))
+
+
+def _fixed_dice(formula: Formula) -> int:
+    """How many dice a formula has whatever its names stand for."""
+    return sum(term.drawn_at_first for term in formula.terms if not term.sources)
 
 
 def _as_shown(words: str, scope: Scope, target: str | None) -> str:
