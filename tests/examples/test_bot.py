@@ -94,7 +94,8 @@ def test_it_plays_moves_from_offers(table, running_bot):
 
         head = gm.get()["head"]["seq"]
         sword = "Ilse\N{FULLWIDTH COLON} longsword; Targets = ogre; advantage=1;"
-        said = answer_to([sword, "ilse: Area; targets=Ogre, gob  lin; dc=99; damage=7", "Ilse: Wound; amount=2"], *bot)
+        blast = "ilse: Area; targets=Ogre, gob  lin; dc=99; damage=7"
+        said = answer_to([sword, blast, "Ilse: Lose hp; amount=2"], *bot)
         assert said == [event["text"] for event in gm.ada.events(after=head)]
         attack, area, _ = (event["command"] for event in gm.events(after=head) if "command" in event)
         assert (attack["move"], attack["targets"], attack["inputs"]) == ("Longsword", ["ogre"], {"advantage": "1"})

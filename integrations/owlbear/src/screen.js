@@ -1,9 +1,11 @@
 // The popover at a table: the page's own panels, one at a time.
 
 import { playPanel } from "../../web/actions/play.js";
+import { rulesOf } from "../../web/games/definition.js";
 import { logPanel } from "../../web/log/panel.js";
+import { deletionBanner } from "../../web/table/deletion.js";
 import { membersCard } from "../../web/table/members.js";
-import { button, h } from "../../web/ui/dom.js";
+import { button, fill, h } from "../../web/ui/dom.js";
 import { chosenCharacter } from "./chosen.js";
 import { roomCard } from "./room-card.js";
 import { seatRequestList } from "./seat-requests.js";
@@ -13,11 +15,13 @@ import { isStored } from "./seats.js";
 
 /** @param {Table} table @param {AbortSignal} signal */
 export function tableScreen(table, signal) {
+  const credit = h("p.hint");
+  table.watch(() => fill(credit, rulesOf(table).credit));
   /** @type {Record<string, Child>} */
   const contents = {
     Log: logPanel(table),
     ...(table.mayPlay && { Character: chosenCharacter(table, signal), Play: playPanel(table) }),
-    Table: [table.isGm && roomCard(table), membersCard(table), h("p.hint", table.system.credit)],
+    Table: [table.isGm && roomCard(table), membersCard(table), credit],
   };
   const views = Object.entries(contents).map(([name, content]) => ({
     name,
@@ -44,6 +48,7 @@ export function tableScreen(table, signal) {
     h("div.views", { role: "navigation", "aria-label": "Views" }, tabs),
     !isStored(table.session.id) &&
       h("p.passing", "This browser forgets your seat when you reload or leave. To come back, save My link from Table."),
+    deletionBanner(table),
     table.isGm && seatRequestList(table, signal),
     h("main", panels),
   );

@@ -82,6 +82,8 @@ def test_the_selection_chooses_among_ones_own_characters_and_a_list_needs_no_tok
 
     gm.patch(f"/members/{gm.get()['members'][1]['id']}", role="spectator")
     expect(ada.popover.get_by_role("navigation").get_by_role("button")).to_have_text(["Log", "Table"])
+    gm.request("DELETE", "").raise_for_status()
+    expect(ada.popover.get_by_text("It will be erased on")).to_be_visible()
 
 
 def test_a_formula_is_rolled_behind_a_path_prefix_and_the_theme_is_the_hosts(table, tab, room, server):
