@@ -40,7 +40,7 @@ class SavedMove(Input):
     """One of the game's moves with its inputs, under a name of its own, such as `Longsword` for `attack`."""
 
     name: Annotated[Name, Meta(examples=["Longsword"])]
-    move: Annotated[Name, Meta(examples=["attack"]), refers_to("options.game.moves")]
+    move: Annotated[Name, Meta(examples=["attack"]), refers_to("options.game.moves"), in_game("saved move")]
     inputs: Annotated[Inputs, in_game("saved inputs")] = {}  # noqa: RUF012 (msgspec copies empty defaults)
 
 

@@ -58,7 +58,18 @@ def shown_as(look: Literal["health", "tally", "bars", "tags", "order", "buttons"
 
 
 def in_game(
-    part: Literal["definition", "health", "stats", "tracks", "conditions", "move", "targets", "inputs", "saved inputs"],
+    part: Literal[
+        "definition",
+        "health",
+        "stats",
+        "tracks",
+        "conditions",
+        "move",
+        "targets",
+        "inputs",
+        "saved move",
+        "saved inputs",
+    ],
 ) -> Meta:
     """The field holds this part of the session's game, whose definition says what it may hold."""
     return _hint("in-game", part)

@@ -33,7 +33,7 @@ def party(table):
         stats=[{"name": "str", "value": 16}],
         tracks=[{"name": "hp", "max": 20}, {"name": "slots 3", "max": 2}],
         moves=[
-            {"name": "Longsword", "move": "attack", "inputs": sword},
+            {"name": "Longsword", "move": "Attack", "inputs": sword},
             {"name": "Fireball", "move": "area", "inputs": fire},
         ],
     )

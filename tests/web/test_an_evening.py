@@ -253,7 +253,7 @@ def test_the_page_works_behind_a_path_prefix(server, table, window):
 
     def proxy(route):
         asked.append(route.request.url)
-        route.continue_(url=route.request.url.replace("/games/", "/"))
+        route.continue_(url=route.request.url.replace("/games/", "/", 1))
 
     gm = window(link(table()).replace("/#", "/games/#"), prepare=lambda page: page.route("**", proxy))
     expect(gm.entry(1)).to_contain_text("The Sunken Keep")

@@ -8,6 +8,7 @@ from tests.web.windows import PHONE, fill, press
 
 def copied_link(window):
     link = window.dialog.get_by_label("Link", exact=True).input_value()
+    expect(window.dialog).to_have_count(1)  # the form that made the link closes by itself
     press(window.dialog, "Close")
     return link
 
@@ -32,6 +33,7 @@ def test_the_operator_gives_a_gm_a_link_and_looks_after_the_session(database, wi
 
         gm = window(f"{host_link}.", viewport=PHONE)
         fill(gm.page, name="Ashes", your_name="Mira")
+        gm.page.get_by_role("radio", name="WTFM").check()
         assert "rh_" not in gm.page.url + gm.page.content()
         press(gm.page, "Start the session")
         own_link = copied_link(gm)
@@ -58,6 +60,7 @@ def test_the_operator_gives_a_gm_a_link_and_looks_after_the_session(database, wi
 
         gm.page.get_by_role("link", name="Your sessions").click()
         fill(gm.page, name="Another")
+        gm.page.get_by_role("radio", name="WTFM").check()
         press(gm.page, "Start the session")
         expect(gm.page.get_by_role("alert")).to_contain_text("may hold 1 session")
         press(operator.page, "End")

@@ -64,7 +64,9 @@ def test_members_are_added_renamed_and_given_roles(table, window):
     ada = window(gm.dialog.get_by_label("Link", exact=True).input_value())
     press(gm.dialog, "Close")
 
-    expect(ada.go("Table").get_by_role("button")).to_have_text(["Edit", "My link"])
+    expect(ada.go("Table").get_by_role("button")).to_have_text(
+        ["Edit", "My link", "Export a character", "Leave the table"]
+    )
     press(ada.panel("Table"), "Edit")
     ada.submit("Save", name="Ada L.")
     press(rows(gm, "At the table").filter(has_text="Ada L."), "Edit")
@@ -103,7 +105,9 @@ def test_house_rules_change_in_play(table, window, system, begun, typed, changed
 
 def test_a_rulebook_without_options_has_no_house_rules(table, window):
     settings = window(table("wym")).go("Table")
-    expect(settings.get_by_role("heading")).to_have_text(["At the table", "Invitations", "This session", "Webhooks"])
+    expect(settings.get_by_role("heading", name="This session")).to_be_visible()
+    for absent in ("House rules", "The game"):
+        expect(settings.get_by_role("heading", name=absent)).to_have_count(0)
 
 
 def test_webhooks_are_added_watched_and_removed(database, window):

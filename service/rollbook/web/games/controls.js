@@ -36,6 +36,8 @@ export function gameControl(described, form, nest) {
       return targetChoice(described, () => chosenMove().rule);
     case "inputs":
       return moveInputs(game, chosenMove, described, form, nest);
+    case "saved move":
+      return moveChoice(described, () => game.moves);
     case "saved inputs":
       return moveInputs(game, () => ({ rule: named(game.moves, form.readField("move")) }), described, form, nest);
     case "conditions":
