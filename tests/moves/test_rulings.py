@@ -176,3 +176,14 @@ def test_a_table_adopts_a_game_in_play(table):
     assert tracks(gm, "ken").items() >= {"hp": 20, "temp hp": 0}.items()
     assert {"name": "dex mod", "value": -4} in gm.get("/characters/ken")["derived"]
     assert data(gm.post("/rolls", character="ken", notation="d20 + @{dex mod}", faces=[9]))["total"] == 5
+
+
+def test_the_statistics_count_a_save_for_its_target(gm, fireball):
+    gm.rewind("reroll", fireball, part="save:ogre", faces=[20])
+    means = {each["id"]: each["mean"] for each in gm.get("/dice-stats")["d20"]["characters"]}
+    assert means == {"ogre": 17, "troll": 15, "ilse": 3}
+
+
+def test_the_statistics_tell_a_moves_fudge_dice_from_d3s(gm):
+    move(gm.ada, "ilse", "check", inputs={"bonus": "4dF"})
+    assert {each["die"] for each in gm.get("/dice-stats")["items"]} == {"d20", "dF"}

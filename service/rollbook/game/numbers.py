@@ -13,7 +13,7 @@ from msgspec.structs import astuple
 
 from rollbook.errors import Code, Refusal, did_you_mean
 from rollbook.game.state import AnyCharacter, State
-from rollbook.systems.names import folded
+from rollbook.systems.names import normalized
 from rollbook_schemas.play import KeptRoll
 
 HEALTH = "health"
@@ -69,8 +69,8 @@ def _in_item(item: object, path: str) -> Iterator[tuple[str, int]]:
 
 def path_meant(field: str, paths: Iterable[str]) -> str:
     """The path that somebody typed, in any case, and with or without its first part or its quotes."""
-    known, typed = list(paths), folded(field)
-    exact = {path: folded(path) for path in known}
+    known, typed = list(paths), normalized(field)
+    exact = {path: normalized(path) for path in known}
     unquoted = {path: spelling.replace('"', "") for path, spelling in exact.items()}
     meant = _spelled(typed, exact) or _spelled(typed, unquoted)
     if len(meant) == 1:

@@ -1,7 +1,7 @@
 """Finds every die that fell in a log, once, and whose it was."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from typing import Any
 
@@ -13,6 +13,7 @@ from rollbook.game.rewinds.dice import dice_by_action
 from rollbook.sessions.visible import VisibleLog
 from rollbook_schemas.events import DiceSource, Die, Roll
 from rollbook_schemas.notation import RolledTerm
+from rollbook_schemas.play import RoleDie
 from rollbook_schemas.rewinds import ActionRevised, Ruled
 
 FUDGE_SIDES = 3
@@ -33,6 +34,7 @@ class Throw(Struct, frozen=True, gc=False):
 
 class _Tagged(Struct):
     type: str
+    dice_by_role: Any = None
 
 
 class _Event(Struct):
@@ -50,8 +52,12 @@ class _Event(Struct):
         return Throw(self.actor, self.character, self.sitting, self.happened_at or self.at, roll.source, roll.dice)
 
 
-class _Formula(Struct):
+class _Dice(Struct):
+    """What an event's `data` tells of its dice. A move has `rolls`, each with terms of its own."""
+
     terms: tuple[RolledTerm, ...] = ()
+    rolls: tuple["_Dice", ...] = ()
+    dice_by_role: tuple[RoleDie, ...] = ()
 
 
 class _Whole(Struct):
@@ -87,8 +93,8 @@ async def throws(log: VisibleLog, sitting: int | None) -> AsyncIterator[list[Thr
             event = _event(row.body)
             if (roll := event.roll) and event.data.type == "rewind.ruled":
                 ruling = _Ruling(row.action, event, dice_by_action(msgspec.convert(_whole(row.body).data, Ruled), roll))
-            elif roll and any(die.sides == FUDGE_SIDES for die in roll.dice):
-                found += _by_kind(event.throw(roll), [_whole(row.body).data])
+            elif roll and (event.data.dice_by_role or any(die.sides == FUDGE_SIDES for die in roll.dice)):
+                found += _parted(event.throw(roll), [_whole(row.body).data])
             elif roll:
                 found.append(event.throw(roll))
             elif ruling and event.data.type == "rewind.action_revised":
@@ -107,22 +113,34 @@ async def _rerolls(log: VisibleLog, rulings: Sequence[_Ruling]) -> list[Throw]:
         for target, share in ruling.shares.items():
             told = (line.data for line in ruling.revisions[target].after.events) if target in ruling.revisions else ()
             owner = owners.get(target, ruling.event)
-            found += _by_kind(replace(ruling.event.throw(share), member=owner.actor, character=owner.character), told)
+            found += _parted(replace(ruling.event.throw(share), member=owner.actor, character=owner.character), told)
     return found
 
 
-def _by_kind(throw: Throw, told: Iterable[object]) -> Iterator[Throw]:
-    """Parts the Fudge dice from the others. `told` is the `data` of the action's events."""
-    terms = (term for data in told for term in _terms(data) if _FUDGE_TERM.match(term.notation))
-    dice = Counter(throw.dice)
-    fudge = dice & Counter(Die(die.sides, die.face) for term in terms for die in term.dice)
-    for some, are_fudge in ((dice - fudge, False), (fudge, True)):
-        if some:
-            yield replace(throw, dice=list(some.elements()), are_fudge=are_fudge)
+def _parted(throw: Throw, told: Iterable[object]) -> Iterator[Throw]:
+    """Parts a throw by character, and into Fudge dice and others. `told` is the `data` of the action's events."""
+    accounts = list(map(_dice_told, told))
+    terms = (term for each in accounts for roll in (each, *each.rolls) for term in roll.terms)
+    fudge = Counter(Die(die.sides, die.face) for term in terms if _FUDGE_TERM.match(term.notation) for die in term.dice)
+    for character, dice in _by_character(throw, [die for each in accounts for die in each.dice_by_role]).items():
+        for some, are_fudge in ((dice - fudge, False), (dice & fudge, True)):
+            if some:
+                yield replace(throw, character=character, dice=list(some.elements()), are_fudge=are_fudge)
 
 
-def _terms(data: object) -> tuple[RolledTerm, ...]:
+def _by_character(throw: Throw, by_role: Iterable[RoleDie]) -> dict[str | None, Counter[Die]]:
+    """A target's own dice in a move, such as a save, are that target's. The rest are the mover's."""
+    parted: defaultdict[str | None, Counter[Die]] = defaultdict(Counter, {throw.character: Counter(throw.dice)})
+    for each in by_role:
+        die, target = Die(each.sides, each.face), each.role.partition(":")[2]
+        if target and not each.spare and parted[throw.character][die]:
+            parted[throw.character][die] -= 1
+            parted[target][die] += 1
+    return parted
+
+
+def _dice_told(data: object) -> _Dice:
     try:
-        return msgspec.convert(data, _Formula).terms
-    except msgspec.ValidationError:  # a rulebook may mean something else by the word
-        return ()
+        return msgspec.convert(data, _Dice)
+    except msgspec.ValidationError:  # a rulebook may mean something else by these words
+        return _Dice()

@@ -19,16 +19,16 @@ _DOTTED_I = str.maketrans({"\u0130": "i", "\u0131": "i"})  # Turkish pairs the c
 
 
 @lru_cache(maxsize=4096)
-def folded(name: str) -> str:
+def normalized(name: str) -> str:
     """A name without what doesn't count in it: case, width, spacing, and how its accents are encoded."""
     plain = unicodedata.normalize("NFKC", name).translate(_DOTTED_I)
     return " ".join(unicodedata.normalize("NFKC", plain.casefold()).split())
 
 
 def find(name: str, among: Iterable[NamedT]) -> NamedT | None:
-    wanted = folded(name)
+    wanted = normalized(name)
     for each in among:
-        if folded(each.name) == wanted:
+        if normalized(each.name) == wanted:
             return each
     return None
 
@@ -36,6 +36,6 @@ def find(name: str, among: Iterable[NamedT]) -> NamedT | None:
 def require_each_once(names: Iterable[str], field: str) -> None:
     seen = set()
     for name in names:
-        if folded(name) in seen:
+        if normalized(name) in seen:
             raise Refusal(f"'{name}' is named twice, and case does not count.", Code.invalid_request, field=field)
-        seen.add(folded(name))
+        seen.add(normalized(name))

@@ -12,7 +12,7 @@ from rollbook.systems.generic.moves.definitions import rules_of
 from rollbook.systems.generic.moves.inputs import find_move, read_inputs
 from rollbook.systems.generic.moves.playing import require_game
 from rollbook.systems.generic.sheets import GenericScene, changed, track_settings, with_what_a_game_gives
-from rollbook.systems.names import Named, find, folded, require_each_once
+from rollbook.systems.names import Named, find, normalized, require_each_once
 from rollbook.validation import validated
 from rollbook_schemas import generic
 from rollbook_schemas.generic import MOST_OF_A_KIND, SavedMove, Sheet, SheetChanged, Track, TrackSetting
@@ -41,8 +41,8 @@ def admit(scene: GenericScene, character: Character[Sheet]) -> Sheet:
     require_each_once(given.conditions, "conditions")
     sheet = _changed(_BLANK, SheetChanged((), given.stats, given.tracks, given.skills, given.moves))
     rules = rules_of(scene.options)
-    has = {folded(each.name) for each in chain[Named](sheet.stats, sheet.tracks)}
-    lacking = tuple(each for each in _usual_tracks(scene) if folded(each.name) not in has)
+    has = {normalized(each.name) for each in chain[Named](sheet.stats, sheet.tracks)}
+    lacking = tuple(each for each in _usual_tracks(scene) if normalized(each.name) not in has)
     sheet = changed(sheet, SheetChanged((), (), lacking, ()))
     sheet = with_what_a_game_gives(sheet, rules.game) if rules else sheet
     if fault := _fault(sheet):
@@ -64,7 +64,7 @@ def _usual_tracks(scene: GenericScene, own: Sequence[TrackSetting] = ()) -> tupl
     rules = rules_of(scene.options)
     settings: dict[str, TrackSetting] = {}
     for setting in (*(track_settings(rules.game) if rules else ()), *scene.options.tracks, *own):
-        name = folded(setting.name)
+        name = normalized(setting.name)
         settings[name] = _overridden(settings[name], setting) if name in settings else setting
     return tuple(settings.values())
 
@@ -91,7 +91,7 @@ def change_sheet(scene: GenericScene, command: generic.ChangeSheet, _: Dice) -> 
     old = character.sheet
     known = [each.name for each in chain[Named](old.stats, old.tracks, old.skills, old.moves or ())]
     for name in change.removed:
-        if folded(name) not in map(folded, known):
+        if normalized(name) not in map(normalized, known):
             raise character.refusal(f"has no stat, track or skill '{name}'.{did_you_mean(name, known)}")
     if fault := _fault(sheet := _changed(old, change)):
         raise character.refusal(fault)
@@ -110,9 +110,9 @@ def _fault(sheet: Sheet) -> str | None:
     """What would be wrong with this sheet, in words that follow its character's name."""
     if max(map(len, (sheet.stats, sheet.tracks, sheet.skills, sheet.moves or ()))) > MOST_OF_A_KIND:
         return f"can have at most {MOST_OF_A_KIND} each of stats, tracks, skills and saved moves."
-    stats = {folded(each.name) for each in sheet.stats}
+    stats = {normalized(each.name) for each in sheet.stats}
     for track in sheet.tracks:
-        if folded(track.name) in stats:
+        if normalized(track.name) in stats:
             return f"can't have both a stat and a track '{track.name}', since a formula could mean either."
         if not track.min <= track.current <= (track.current if track.max is None else track.max):
             return f"can't have {_track_in_words(track)}: its `current` must lie from its `min` to its `max`."
@@ -141,9 +141,9 @@ def change_conditions(scene: GenericScene, command: generic.ChangeConditions, _:
     if not (command.add or command.remove):
         raise Refusal("Give at least one condition in `add` or `remove`.", Code.invalid_request, field="add")
     require_each_once(command.add + command.remove, "add")
-    has = {folded(name): name for name in character.sheet.conditions}
-    added = tuple(name for name in command.add if folded(name) not in has)
-    removed = tuple(has[folded(name)] for name in command.remove if folded(name) in has)
+    has = {normalized(name): name for name in character.sheet.conditions}
+    added = tuple(name for name in command.add if normalized(name) not in has)
+    removed = tuple(has[normalized(name)] for name in command.remove if normalized(name) in has)
     if len(has) + len(added) - len(removed) > MOST_OF_A_KIND:
         raise character.refusal(f"can have at most {MOST_OF_A_KIND} conditions.", Code.limit_reached)
     yield conditions_changed(character, added, removed)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from rollbook.systems import Character, Fact
 from rollbook.systems.generic.moves.rules import Rules
 from rollbook.systems.generic.moves.scope import Scope, Variable
-from rollbook.systems.names import find, folded
+from rollbook.systems.names import find, normalized
 from rollbook_schemas import generic
 from rollbook_schemas.games import LARGEST
 from rollbook_schemas.generic import Options, Sheet, Track
@@ -22,7 +22,7 @@ class Points(NamedTuple):
 
 
 def wounded(character: Character[Sheet], track: Track, points: Points, options: Options, rules: Rules | None) -> Fact:
-    is_health = folded(track.name) == folded(options.health)
+    is_health = normalized(track.name) == normalized(options.health)
     amount, steps = _halved(points)
     amount, conditions = _through_conditions(character, amount, points.kind, rules, steps, is_health=is_health)
     rule = find(track.name, rules.game.tracks) if rules else None
@@ -69,7 +69,7 @@ def healed(character: Character[Sheet], track: Track, points: Points, options: O
         halved=points.halved,
         **points.fields or {},
     )
-    verb = "regains" if folded(track.name) == folded(options.health) else "gains"
+    verb = "regains" if normalized(track.name) == normalized(options.health) else "gains"
     details = _details(points, steps) or (f"of {amount}" if event.lost else "")
     words = f"{verb} {gained or 'no'} {track.name}" + (f" ({details})" if details else "")
     return character.fact(event, words + (", and is at the maximum" if event.lost else ""), tells_of_sheet=True)
@@ -127,11 +127,11 @@ def _through_conditions(
     is_health: bool,
 ) -> tuple[int, list[str]]:
     """The damage once the character's conditions have changed it, and those conditions. It adds to `steps`."""
-    has, bearing = {folded(name): name for name in character.sheet.conditions}, []
+    has, bearing = {normalized(name): name for name in character.sheet.conditions}, []
     for condition in rules.conditions if rules and has else ():
         name = condition.rule.name
         applies = bool(kind) if "*" in name else is_health
-        if rules and condition.damage and applies and (own := has.get(folded(name.replace("*", kind or "")))):
+        if rules and condition.damage and applies and (own := has.get(normalized(name.replace("*", kind or "")))):
             scope = Scope(rules.stats_of, {character.id: character}, character.id, None, {"damage": Variable(amount)})
             new = max(condition.damage(scope), 0)
             how = {amount // 2: "halved", amount * 2: "doubled"}.get(new, "raised" if new > amount else "cut")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rollbook.systems import Origin, Refusal, Scene
 from rollbook.systems.generic.moves.definitions import rules_of
-from rollbook.systems.names import Named, NamedT, find, folded
+from rollbook.systems.names import Named, NamedT, find, normalized
 from rollbook_schemas import generic
 from rollbook_schemas.games import Game
 from rollbook_schemas.generic import Options, Sheet, Stat, Table, Track, TrackSetting
@@ -29,7 +29,7 @@ def health(sheet: Sheet, options: Options) -> Health:
 
 def is_dead(sheet: Sheet, options: Options) -> bool:
     dead = options.game.dead if isinstance(options.game, Game) else None
-    return dead is not None and folded(dead) in map(folded, sheet.conditions)
+    return dead is not None and normalized(dead) in map(normalized, sheet.conditions)
 
 
 def numbers(sheet: Sheet, options: Options) -> list[Modifier]:
@@ -53,13 +53,13 @@ def fit(sheet: Sheet, old: Options, new: Options) -> Sheet:
 
 
 def with_what_a_game_gives(sheet: Sheet, game: Game) -> Sheet:
-    has = {folded(each.name) for each in chain[Named](sheet.stats, sheet.tracks)}
+    has = {normalized(each.name) for each in chain[Named](sheet.stats, sheet.tracks)}
     stats = [Stat(each.name, each.default) for each in game.stats if each.derived is None]
     tracks = [_set(None, setting) for setting in track_settings(game)]
     return replace(
         sheet,
-        stats=(*sheet.stats, *(each for each in stats if folded(each.name) not in has)),
-        tracks=(*sheet.tracks, *(each for each in tracks if folded(each.name) not in has)),
+        stats=(*sheet.stats, *(each for each in stats if normalized(each.name) not in has)),
+        tracks=(*sheet.tracks, *(each for each in tracks if normalized(each.name) not in has)),
     )
 
 
@@ -98,14 +98,14 @@ def _shifted(sheet: Sheet, name: str, by: int) -> Sheet:
 
 
 def changed(sheet: Sheet, change: generic.SheetChanged) -> Sheet:
-    gone = set(map(folded, change.removed))
+    gone = set(map(normalized, change.removed))
 
     def kept(items: Iterable[NamedT]) -> dict[str, NamedT]:
-        return {folded(each.name): each for each in items if folded(each.name) not in gone}
+        return {normalized(each.name): each for each in items if normalized(each.name) not in gone}
 
     def updated(old: dict[str, NamedT], new: Iterable[NamedT]) -> tuple[NamedT, ...]:
         for each in new:  # what is there keeps its place and its spelling
-            key = folded(each.name)
+            key = normalized(each.name)
             old[key] = replace(each, name=old[key].name) if key in old else each  # type: ignore[type-var]
         return tuple(old.values())
 
@@ -113,7 +113,7 @@ def changed(sheet: Sheet, change: generic.SheetChanged) -> Sheet:
     return replace(
         sheet,
         stats=updated(kept(sheet.stats), change.stats),
-        tracks=updated(tracks, [_set(tracks.get(folded(each.name)), each) for each in change.tracks]),
+        tracks=updated(tracks, [_set(tracks.get(normalized(each.name)), each) for each in change.tracks]),
         skills=updated(kept(sheet.skills), change.skills),
         moves=updated(kept(sheet.moves or ()), change.moves or ()) or UNSET,
     )

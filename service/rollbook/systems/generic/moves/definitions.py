@@ -12,7 +12,7 @@ import tomli_w
 from rollbook.errors import Code, Refusal, did_you_mean
 from rollbook.systems.generic.moves.inputs import require_sound_inputs
 from rollbook.systems.generic.moves.rules import Rules
-from rollbook.systems.names import folded
+from rollbook.systems.names import normalized
 from rollbook.validation import holds_nul, validated
 from rollbook_schemas import games
 from rollbook_schemas.games import MOST_GAME_BYTES, Game
@@ -61,7 +61,7 @@ def read_game(source: object) -> Game:
 
 
 def _parsed(source: str) -> Any:
-    text = shipped().get(folded(source[:200]), source).removeprefix("\ufeff")
+    text = shipped().get(normalized(source[:200]), source).removeprefix("\ufeff")
     is_json = text.lstrip().startswith("{")
     if not is_json and "=" not in text:
         name, known = text.strip()[:100], ", ".join(shipped())

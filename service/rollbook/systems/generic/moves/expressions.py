@@ -13,7 +13,7 @@ from typing import Any
 
 from rollbook.errors import did_you_mean
 from rollbook.systems.generic.moves.scope import Fault, Names, Scope
-from rollbook.systems.names import folded
+from rollbook.systems.names import normalized
 from rollbook_schemas.games import LARGEST
 
 MOST_PARTS = 100
@@ -131,8 +131,8 @@ class _Compiler:
             if not isinstance(sign, ast.Eq | ast.NotEq | ast.In | ast.NotIn):
                 raise Fault("text can be compared only with ==, !=, `in` and `not in`.")
             read = self._names.text(self._reference(node.left), compared_with=list(map(str, texts)))
-            wanted, is_among = {folded(str(text)) for text in texts}, isinstance(sign, ast.Eq | ast.In)
-            return lambda scope: int((folded(read(scope)) in wanted) == is_among)
+            wanted, is_among = {normalized(str(text)) for text in texts}, isinstance(sign, ast.Eq | ast.In)
+            return lambda scope: int((normalized(read(scope)) in wanted) == is_among)
         if not all(type(each) in _COMPARISONS for each in node.ops):
             raise Fault("numbers can be compared only with ==, !=, <, <=, > and >=.")
         signs, parts = [_COMPARISONS[type(each)] for each in node.ops], self._numbers([node.left, *node.comparators])

@@ -13,7 +13,7 @@ from rollbook.systems.generic.moves.expressions import within_bounds
 from rollbook.systems.generic.moves.formulas import formula_with
 from rollbook.systems.generic.moves.rules import CompiledMove, Rules
 from rollbook.systems.generic.moves.scope import Fault
-from rollbook.systems.names import Named, find, folded, require_each_once
+from rollbook.systems.names import Named, find, normalized, require_each_once
 from rollbook_schemas.games import InputRule
 from rollbook_schemas.generic import SavedMove, Sheet, Track
 from rollbook_schemas.notation import Dialect
@@ -27,7 +27,7 @@ Inputs = Mapping[str, int | str]
 def find_move(rules: Rules, sheet: Sheet, name: str) -> tuple[CompiledMove, SavedMove | None]:
     """The game's move of this name, or the one that the sheet's saved move of this name stands for."""
     saved = find(name, sheet.moves or ())
-    if move := rules.moves.get(folded(saved.move if saved else name)):
+    if move := rules.moves.get(normalized(saved.move if saved else name)):
         return move, saved
     known = [each.name for each in chain[Named](rules.game.moves, () if saved else sheet.moves or ())]
     name = saved.move if saved else name
@@ -36,16 +36,16 @@ def find_move(rules: Rules, sheet: Sheet, name: str) -> tuple[CompiledMove, Save
 
 
 def read_inputs(rules: Rules, move: CompiledMove, sheet: Sheet, dialect: Dialect | None, *given: Inputs) -> Inputs:
-    """Each of the move's inputs by its folded name. Later ones among those `given` replace earlier ones."""
-    declared, typed = {folded(each.name): each for each in move.rule.inputs}, {}
+    """Each of the move's inputs by its normalized name. Later ones among those `given` replace earlier ones."""
+    declared, typed = {normalized(each.name): each for each in move.rule.inputs}, {}
     for inputs in given:
         require_each_once(inputs, "inputs")
     for name, value in (item for inputs in given for item in inputs.items()):
-        if folded(name) not in declared:
+        if normalized(name) not in declared:
             known = [each.name for each in move.rule.inputs]
             fault = f"there is no such input.{did_you_mean(name, known)} It has: {', '.join(known) or 'none'}."
             raise _refusal(move, name, fault)
-        typed[folded(name)] = value
+        typed[normalized(name)] = value
     values = {}
     for name, rule in declared.items():
         try:
@@ -59,12 +59,12 @@ def with_other_inputs(command: dict[str, Any], changes: dict[str, Any]) -> dict[
     """An amendment's changes, with the inputs that it does not name as they were. Null takes an input away."""
     changed, is_same_move = (
         changes.get("inputs"),
-        folded(str(changes.get("move", command["move"]))) == folded(command["move"]),
+        normalized(str(changes.get("move", command["move"]))) == normalized(command["move"]),
     )
     if not isinstance(changed, dict):
         return changes
     old = (command.get("inputs") or {}) if is_same_move else {}
-    kept = {name: value for name, value in old.items() if folded(name) not in map(folded, changed)}
+    kept = {name: value for name, value in old.items() if normalized(name) not in map(normalized, changed)}
     return changes | {"inputs": kept | {name: value for name, value in changed.items() if value is not None}}
 
 
@@ -93,7 +93,7 @@ def _value(rules: Rules, rule: InputRule, typed: int | str | None, sheet: Sheet,
     elif not (allowed := list(rule.choices)):
         return text
     for each in allowed:
-        if folded(each) == folded(text):
+        if normalized(each) == normalized(text):
             return each
     choices = ", ".join(dict.fromkeys(allowed)) or "this sheet"
     if not text:
@@ -124,10 +124,10 @@ def input_formula(rules: Rules, text: str, sheet: Sheet, dialect: Dialect | None
         if track := find(name, sheet.tracks):
             return track.current
         stats = rules.stats_of(sheet)
-        if folded(name) not in stats:
+        if normalized(name) not in stats:
             nearest = did_you_mean(name, [*stats, *(each.name for each in sheet.tracks)])
             raise Fault(f"the character's own sheet has no stat or track '{name}'.{nearest}")
-        return stats[folded(name)]
+        return stats[normalized(name)]
 
     try:
         formula = formula_with(text, dialect, value_of)

@@ -15,7 +15,7 @@ from rollbook.systems.generic.moves.scope import Variable
 from rollbook.systems.generic.moves.steps import CharacterResults, MoveRun, Note
 from rollbook.systems.generic.moves.work import MOST_WORK
 from rollbook.systems.generic.sheets import GenericScene
-from rollbook.systems.names import find, folded
+from rollbook.systems.names import find, normalized
 from rollbook_schemas import generic
 from rollbook_schemas.generic import OpenRoll, Sheet
 from rollbook_schemas.play import NamedValue
@@ -92,7 +92,7 @@ def _followed_roll(
         return None
     if roll := mover.sheet.open_roll or None:
         scene.act_on(roll, command.of)
-    if not roll or folded(roll.move) not in map(folded, move.rule.follows):
+    if not roll or normalized(roll.move) not in map(normalized, move.rule.follows):
         raise mover.refusal(
             f"has not just made the move {' or '.join(move.rule.follows)}, which {move.rule.name} follows."
         )
@@ -143,7 +143,7 @@ def _movers_facts(
         **_rolls_in(own.notes),
         total=total.number if total else None,
         dice_by_role=dice.used_and_unused(),
-        values=tuple(values_without_secrets) if folded(move.rule.name) in rules.followed else None,
+        values=tuple(values_without_secrets) if normalized(move.rule.name) in rules.followed else None,
     )
     opening = _opening(run, move, saved, has_own_targets=not followed) + _stat_used(move, given)
     involved = sorted(revealed_characters | run.rolled_for - {mover.id})
@@ -193,8 +193,8 @@ def _stat_used(move: CompiledMove, given: Inputs) -> str:
     """Such as ` (Listen)`, where a stat gives a number input, since the roll then shows only its value."""
     beside = move.rule.beside_stats
     rule = find(beside.input, move.rule.inputs) if beside else None
-    typed = {folded(name): str(value) for name, value in given.items()}
-    stat = rule and rule.type == "number" and LONE_NAME.fullmatch(typed.get(folded(rule.name), ""))
+    typed = {normalized(name): str(value) for name, value in given.items()}
+    stat = rule and rule.type == "number" and LONE_NAME.fullmatch(typed.get(normalized(rule.name), ""))
     return f" ({stat[1] or stat[2]})" if stat else ""
 
 

@@ -13,7 +13,7 @@ from rollbook.systems import Character
 from rollbook.systems.generic.moves.expressions import Compiled, compiled
 from rollbook.systems.generic.moves.scope import Fault, Kind, Names, Scope
 from rollbook.systems.generic.moves.work import MOST_WORK, work_of
-from rollbook.systems.names import Named, find, folded
+from rollbook.systems.names import Named, find, normalized
 from rollbook_schemas import games
 from rollbook_schemas.games import MOST_STEPS, Game, Step
 from rollbook_schemas.generic import Sheet, Stat
@@ -79,18 +79,18 @@ class Rules:
         self.conditions = [self._condition(each) for each in game.conditions]
         self._trigger_work = 0  # while the triggers are compiled, since those set off no more
         self.triggers = {
-            (folded(track.name), when): self._trigger(track, when)
+            (normalized(track.name), when): self._trigger(track, when)
             for track in game.tracks
             for when in ("on_loss", "on_gain")
         }
         self._trigger_work = max((most_work(steps, 0) for steps in self.triggers.values()), default=0)
         self.moves: dict[str, CompiledMove] = {}
         for rule in game.moves:
-            self.moves[folded(rule.name)] = self._move(rule)
-        self.followed = {folded(name) for rule in game.moves for name in rule.follows}
+            self.moves[normalized(rule.name)] = self._move(rule)
+        self.followed = {normalized(name) for rule in game.moves for name in rule.follows}
 
     def stats_of(self, sheet: Sheet) -> Mapping[str, int]:
-        """Each stat by its folded name: the sheet's own, and the game's default and derived ones."""
+        """Each stat by its normalized name: the sheet's own, and the game's default and derived ones."""
         return _stats_of(self, sheet.stats)
 
     def derived_of(self, sheet: Sheet) -> tuple[NamedValue, ...]:
@@ -98,8 +98,8 @@ class Rules:
         return _derived_of(self, sheet.stats)
 
     def with_derived(self, stats: Iterable[Stat]) -> dict[str, int]:
-        own = {folded(each.name): each.value for each in stats}
-        values = {folded(each.name): each.default for each in self.game.stats} | own
+        own = {normalized(each.name): each.value for each in stats}
+        values = {normalized(each.name): each.default for each in self.game.stats} | own
         nobody = {"": Character("", "", None, False, False, 0, Sheet((), (), (), ()))}
         scope = Scope(lambda _sheet: values, nobody, "", None)
         for name, work_out in self._derived:
@@ -148,7 +148,9 @@ class Rules:
                 with _at(f"the stat '{stat.name}'", "derived"):
                     if stat.default:
                         raise Fault("a stat has a `default` or is derived, not both.")
-                    derived.append((folded(stat.name), compiled(stat.derived, Names(readable, reads_conditions=False))))
+                    derived.append(
+                        (normalized(stat.name), compiled(stat.derived, Names(readable, reads_conditions=False)))
+                    )
                 readable.append(stat.name)
         return derived
 
@@ -179,8 +181,8 @@ class Rules:
         with _at(where, "inputs"):
             _require_each_once(rule.inputs)
         for each in rule.inputs:
-            names.variables[folded(each.name)] = _INPUT_KINDS.get(each.type, "text")
-            names.choices[folded(each.name)] = list(each.choices)
+            names.variables[normalized(each.name)] = _INPUT_KINDS.get(each.type, "text")
+            names.choices[normalized(each.name)] = list(each.choices)
         with _at(where, "says"):
             names.require_blanks(rule.says or "")
         with _at(where, "beside_stats"):
@@ -199,12 +201,12 @@ class Rules:
 
     def _inherit(self, rule: games.MoveRule, names: Names) -> str:
         """Gives a follow-up the variables of the moves that it follows. The result is the `targets` that it has."""
-        followed = [name for name in rule.follows if folded(name) != folded(rule.name)]
+        followed = [name for name in rule.follows if normalized(name) != normalized(rule.name)]
         if rule.follows and (not followed or rule.targets != "none"):
             raise Fault("a follow-up follows at least one other move, and has that move's targets in place of its own.")
         targets = set()
         for name in followed:
-            if not (move := self.moves.get(folded(name))):
+            if not (move := self.moves.get(normalized(name))):
                 raise Fault(f"no move '{name}' comes before this one.{did_you_mean(name, self.moves)}")
             names.variables |= {key: "number" if kind == "roll" else kind for key, kind in move.names.variables.items()}
             names.choices["outcome"] = [*names.choices.get("outcome", ()), *move.names.choices.get("outcome", ())]
@@ -269,7 +271,7 @@ class Rules:
                 raise Fault("the game has no `health`, so this step needs a track.")
         if isinstance(step, games.RollStep | games.LetStep):
             with _at(where, f"{place}.name"):
-                if folded(step.name) == "outcome" or names.variables.get(folded(step.name)) == "text":
+                if normalized(step.name) == "outcome" or names.variables.get(normalized(step.name)) == "text":
                     raise Fault(f"'{step.name}' is the name of a text already.")
         if isinstance(step, games.RollStep):
             for name, source in [("dice", step.dice), *(("plus", each) for each in step.plus)]:
@@ -297,7 +299,7 @@ def _stats_of(rules: Rules, stats: tuple[Stat, ...]) -> Mapping[str, int]:
 @lru_cache(maxsize=4096)
 def _derived_of(rules: Rules, stats: tuple[Stat, ...]) -> tuple[NamedValue, ...]:
     values, derived = _stats_of(rules, stats), (each for each in rules.game.stats if each.derived is not None)
-    return tuple(NamedValue(each.name, values[folded(each.name)]) for each in derived if not find(each.name, stats))
+    return tuple(NamedValue(each.name, values[normalized(each.name)]) for each in derived if not find(each.name, stats))
 
 
 @contextmanager
@@ -310,9 +312,9 @@ def _at(where: str, field: str) -> Iterator[None]:
 
 
 def _require_each_once(items: Sequence[Named]) -> None:
-    names = [folded(each.name) for each in items]
+    names = [normalized(each.name) for each in items]
     for each in items:
-        if names.count(folded(each.name)) > 1:
+        if names.count(normalized(each.name)) > 1:
             raise Fault(f"'{each.name}' is named twice, and case does not count.")
 
 
@@ -323,9 +325,9 @@ def _with(names: Names, *numbers: str) -> Names:
 def _note_what_it_names(step: Step, names: Names) -> None:
     match step:
         case games.RollStep():
-            names.variables |= {"total": "number", folded(step.name): "roll"}
+            names.variables |= {"total": "number", normalized(step.name): "roll"}
         case games.LetStep():
-            names.variables[folded(step.name)] = "number"
+            names.variables[normalized(step.name)] = "number"
         case games.OutcomeStep():
             names.variables["outcome"] = "text"
             outcomes = [*names.choices.get("outcome", ()), *(each.name for each in step.outcomes)]
@@ -334,7 +336,7 @@ def _note_what_it_names(step: Step, names: Names) -> None:
 
 def _formula_source(text: str, names: Names) -> FormulaSource:
     if (lone := LONE_NAME.fullmatch(text)) and names.variables.get(
-        name := folded(lone[1] or lone[2] or "")
+        name := normalized(lone[1] or lone[2] or "")
     ) == "formula":
         return FormulaSource(name)
     text, readers = _DOTTED_NAME.sub(r"@{\1}", text), dict[str, Callable[[Scope], int]]()
@@ -355,7 +357,7 @@ def _formula_source(text: str, names: Names) -> FormulaSource:
 def _deciding_steps(steps: Sequence[CompiledStep]) -> int:
     deciding, has_total = 0, False
     for number, step in enumerate((each.step for each in steps), 1):
-        is_total = isinstance(step, games.LetStep | games.RollStep) and folded(step.name) == "total"
+        is_total = isinstance(step, games.LetStep | games.RollStep) and normalized(step.name) == "total"
         may_be_first_roll = isinstance(step, games.RollStep) and not has_total
         if step.who == "self" and (is_total or may_be_first_roll or isinstance(step, games.OutcomeStep)):
             deciding, has_total = number, has_total or (may_be_first_roll and step.if_ is None)

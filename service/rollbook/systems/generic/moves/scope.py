@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from rollbook.errors import did_you_mean
 from rollbook.systems import Character
-from rollbook.systems.names import find, folded
+from rollbook.systems.names import find, normalized
 from rollbook_schemas.generic import Sheet
 
 Kind = Literal["number", "roll", "text", "formula"]
@@ -87,11 +87,11 @@ class Scope:
         sheet = self.sheet(of_target=of_target)
         if track := find(name, sheet.tracks):
             return track.min if end == "min" else track.current if not end or track.max is None else track.max
-        return self._stats_of(sheet).get(folded(name), 0)
+        return self._stats_of(sheet).get(normalized(name), 0)
 
     def filled(self, name: str) -> str:
         """A name with the inputs' texts in place of its blanks."""
-        return _BLANK.sub(lambda blank: str(self.peek(folded(blank[1])).value or ""), name) if "[" in name else name
+        return _BLANK.sub(lambda blank: str(self.peek(normalized(blank[1])).value or ""), name) if "[" in name else name
 
 
 @dataclass
@@ -106,7 +106,7 @@ class Names:
     reads_conditions: bool = True
 
     def number(self, reference: str) -> Callable[[Scope], int]:
-        name = folded(reference)
+        name = normalized(reference)
         if kind := self.variables.get(name):
             if kind in ("text", "formula"):
                 use = "compare it with a text" if kind == "text" else "put it alone in a roll's `dice` or `plus`"
@@ -117,7 +117,7 @@ class Names:
             self._require_target()
         stem, _, end = name.removeprefix(_TARGET).rpartition(".")
         stem, end = (stem, end) if end in ("min", "max") and stem else (name.removeprefix(_TARGET), "")
-        if not self.require_blanks(stem) and stem not in map(folded, self.on_sheets):
+        if not self.require_blanks(stem) and stem not in map(normalized, self.on_sheets):
             nearest = did_you_mean(stem, [*self.variables, *self.on_sheets])
             raise Fault(
                 f"`@{reference}` is no input, earlier roll or `let`, stat or track that can be read here.{nearest}"
@@ -125,17 +125,17 @@ class Names:
         return lambda scope: scope.on_sheet(scope.filled(stem), end, of_target=of_target)
 
     def text(self, reference: str, compared_with: Sequence[str]) -> Callable[[Scope], str]:
-        name = folded(reference)
+        name = normalized(reference)
         if self.variables.get(name) != "text":
             raise Fault(f"`@{reference}` is no text input or earlier outcome, so it can't be compared with text.")
         choices = self.choices.get(name, [])
         for text in compared_with:
-            if choices and text and folded(text) not in map(folded, choices):
+            if choices and text and normalized(text) not in map(normalized, choices):
                 raise Fault(f"`@{reference}` is never '{text}'. It is one of {', '.join(choices)}.")
         return lambda scope: str(scope.variable(name).value or "")
 
     def roll(self, reference: str, *, for_faces: bool = True) -> Callable[[Scope], Variable]:
-        name = folded(reference)
+        name = normalized(reference)
         if self.variables.get(name) != "roll":
             raise Fault(f"`@{reference}` is no earlier roll of this move.")
         if for_faces:
@@ -149,14 +149,14 @@ class Names:
             self._require_target()
         self.require_blanks(condition)
         return lambda scope: int(
-            folded(scope.filled(condition)) in map(folded, scope.sheet(of_target=of_target).conditions)
+            normalized(scope.filled(condition)) in map(normalized, scope.sheet(of_target=of_target).conditions)
         )
 
     def require_blanks(self, name: str) -> bool:
         """Whether the name has blanks. Each must be a text input."""
         blanks = _BLANK.findall(name)
         for blank in blanks:
-            if self.variables.get(folded(blank)) != "text":
+            if self.variables.get(normalized(blank)) != "text":
                 raise Fault(f"`[{blank}]` stands for the text of an input, and there is no such input.")
         return bool(blanks)
 

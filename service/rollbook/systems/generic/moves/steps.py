@@ -18,7 +18,7 @@ from rollbook.systems.generic.moves.inputs import input_formula
 from rollbook.systems.generic.moves.rules import CompiledStep, FormulaSource, Rules
 from rollbook.systems.generic.moves.scope import Fault, Scope, Variable
 from rollbook.systems.generic.sheets import GenericScene
-from rollbook.systems.names import find, folded
+from rollbook.systems.names import find, normalized
 from rollbook_schemas import games, generic
 from rollbook_schemas.generic import MOST_OF_A_KIND, MoveRoll, Sheet, Track
 
@@ -70,7 +70,7 @@ class MoveRun:
             scope = self.scope(target)
             applies = _applies(compiled_step, scope)
             if applies and isinstance(step, games.RollStep):
-                self._roll(step, compiled_step, scope, target, dice, for_faces=folded(step.name) in reads_faces)
+                self._roll(step, compiled_step, scope, target, dice, for_faces=normalized(step.name) in reads_faces)
             elif applies and isinstance(step, games.OutcomeStep):
                 self._pick_outcome(compiled_step, scope, target)
             elif applies:
@@ -84,7 +84,7 @@ class MoveRun:
                 self.revealed_by_dice |= scope.secret_characters - {target, self.mover}
                 self.rolled_for.update([target] if target else [])
             if isinstance(step, games.LetStep) and not target:
-                self._note_secrets(folded(step.name), scope)
+                self._note_secrets(normalized(step.name), scope)
 
     def _results_of(self, target: str | None) -> CharacterResults:
         return self.of_target[target] if target else self.own
@@ -127,7 +127,7 @@ class MoveRun:
         rolled = Variable(result.roll.total, read, result.roll.natural, result.faces)
         if not any(note.roll for note in results.notes):
             results.variables["total"] = rolled
-        results.variables[folded(step.name)] = rolled
+        results.variables[normalized(step.name)] = rolled
         results.notes.append(Note(_as_shown(result.words, scope, target), result.roll, read - {target or self.mover}))
 
     def _formulas(
@@ -137,9 +137,11 @@ class MoveRun:
         expressions, has_secret_if = compiled_step.expressions, self._has_read_a_secret(scope)
         plain = [rolling.Addend(self._formula(each, scope), scope.filled(each.name)) for each in compiled_step.dice]
         edges, added = [expressions["advantage"](scope)] if "advantage" in expressions else [], []
-        has = set(map(folded, scope.sheet(of_target=is_targets).conditions))
+        has = set(map(normalized, scope.sheet(of_target=is_targets).conditions))
         for condition in self._rules.conditions if step.tag and has else ():
-            if folded(condition.rule.name) in has and folded(step.tag or "") in map(folded, condition.rule.to):
+            if normalized(condition.rule.name) in has and normalized(step.tag or "") in map(
+                normalized, condition.rule.to
+            ):
                 edges.append(condition.rule.advantage)
                 if condition.adds:
                     formula = self._formula(condition.adds, scope.of_target() if is_targets else scope)
@@ -201,7 +203,7 @@ class MoveRun:
         runs_triggers: bool,
     ) -> None:
         if isinstance(step := compiled_step.step, games.LetStep):
-            variables[folded(step.name)] = Variable(
+            variables[normalized(step.name)] = Variable(
                 compiled_step.expressions["be"](scope), frozenset(scope.secret_characters)
             )
             return
@@ -234,12 +236,12 @@ class MoveRun:
                         yield points.changed(self.characters[character_id], track, by, self._rules)
             case games.AddStep():
                 name = " ".join(scope.filled(step.condition).split())
-                is_new = folded(name) not in map(folded, sheet.conditions)
+                is_new = normalized(name) not in map(normalized, sheet.conditions)
                 if name and is_new and len(sheet.conditions) < MOST_OF_A_KIND:
                     yield conditions_changed(character, added=(name,))
             case games.RemoveStep():
                 for name in sheet.conditions:
-                    if folded(name) == folded(scope.filled(step.condition)):
+                    if normalized(name) == normalized(scope.filled(step.condition)):
                         yield conditions_changed(character, removed=(name,))
             case games.InitiativeStep():
                 at = values["at"](scope)
@@ -259,7 +261,7 @@ class MoveRun:
                 by = event.by
             case _:
                 return
-        steps = self._rules.triggers.get((folded(event.track), "on_loss" if by < 0 else "on_gain"))
+        steps = self._rules.triggers.get((normalized(event.track), "on_loss" if by < 0 else "on_gain"))
         if not (runs_triggers and by and steps and (track := find(event.track, old.sheet.tracks))):
             return
         given: dict[str, int | str] = {
@@ -291,5 +293,5 @@ def _as_shown(words: str, scope: Scope, target: str | None) -> str:
 
 def _tracks_named(name: str, sheet: Sheet) -> list[Track]:
     if name.endswith("*"):
-        return [each for each in sheet.tracks if folded(each.name).startswith(folded(name[:-1]))]
-    return [each for each in sheet.tracks if folded(each.name) == folded(name)]
+        return [each for each in sheet.tracks if normalized(each.name).startswith(normalized(name[:-1]))]
+    return [each for each in sheet.tracks if normalized(each.name) == normalized(name)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rollbook.systems.names import folded
+from rollbook.systems.names import normalized
 from rollbook_schemas import games
 from rollbook_schemas.games import Game, Step
 from rollbook_schemas.generic import MOST_OF_A_KIND
@@ -25,4 +25,4 @@ def work_of(step: Step, game: Game, trigger_work: int) -> int:
 
 
 def _is_among(tag: str, tags: Iterable[str]) -> bool:
-    return folded(tag) in map(folded, tags)
+    return normalized(tag) in map(normalized, tags)
