@@ -157,7 +157,7 @@ class Move(Command, tag="generic.move"):
     """Plays one of the game's moves, or one that the character has saved: its roll, outcome and effects."""
 
     character: CharacterId
-    move: Annotated[Name, Meta(examples=["check"]), refers_to("options.game.moves"), in_game("move")]
+    move: Annotated[Name, Meta(examples=["attack"]), refers_to("options.game.moves"), in_game("move")]
     targets: Annotated[tuple[CharacterId, ...], Meta(max_length=MOST_TARGETS), USUAL, in_game("targets")] = ()
     inputs: Annotated[Inputs, USUAL, in_game("inputs")] = {}  # noqa: RUF012
     of: OpenRollNumber | None = None

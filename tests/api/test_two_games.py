@@ -15,6 +15,7 @@ import pytest
 from tests.support.every_route import operations
 from tests.support.random_play import OPTIONS, random_command
 from tests.support.seats import BUILDS, open_session
+from tests.support.servers import ROOT, Server, new_database
 
 OPEN, MONSTERS = ["ken", "bo"], ["ogre", "shade"]
 GAMES = {system: (system, options) for system, options in OPTIONS.items()} | {"5e": ("generic", {"game": "5e"})}
@@ -138,8 +139,6 @@ class Pair:
             command["visibility"] = self.chance.choice(["gm", "private"])
         self.same("POST", "/previews", {"command": command})
         replies = self.both("ada", "POST", route, command)
-        if any("spare" in reply.text or "not used" in reply.text for reply in replies):
-            raise Diverged  # the server's own dice
         first, second = (side.comparable(reply.text) for side, reply in zip(self.sides, replies, strict=True))
         if first != second and all(reply.status_code == 201 for reply in replies) and "reroll" in command["type"]:
             raise Diverged  # a forced reroll of a hidden roll, which was logged in both and worked in one
@@ -257,6 +256,13 @@ def play(server, game, seed, steps, seen):
         except Diverged:
             return pair, made
     return pair, steps
+
+
+@pytest.fixture(scope="module")
+def server(postgres):
+    same_nonces = {"PYTHONPATH": str(ROOT / "tests/support/same_nonces")}
+    with Server(database_url=new_database(postgres), env=same_nonces) as running:
+        yield running
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,19 @@ LOWER_BOUNDS = ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProp
 UPPER_BOUNDS = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties")
 CONTENTS = ("items", "additionalProperties", "propertyNames")
 DEFAULTS = ("default", "x-default")
-HINTS = ("usual", "refers-to", "gm-only", "another", "may-name", "keys", "only-if", "shares", "edits", "standing")
+HINTS = (
+    "usual",
+    "refers-to",
+    "gm-only",
+    "another",
+    "may-name",
+    "keys",
+    "only-if",
+    "shares",
+    "edits",
+    "standing",
+    "in-game",
+)
 WORDS = ("title", "description", "examples", "deprecated", *(f"x-{hint}" for hint in HINTS))
 STRUCTURE = ("$ref", "type", "enum", "const", "properties", "required", "discriminator", "x-codes")
 UNDERSTOOD = {*LOWER_BOUNDS, *UPPER_BOUNDS, *CONTENTS, *DEFAULTS, *WORDS, *STRUCTURE}

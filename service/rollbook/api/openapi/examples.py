@@ -59,7 +59,7 @@ def request_example(schema: Json, schemas: Mapping[str, Json]) -> Any:
             return {
                 name: request_example(field, schemas)
                 for name, field in schema.get("properties", {}).items()
-                if name in schema["required"] or without_null(field).get("x-usual")
+                if name in schema["required"] or _is_usual_anywhere(without_null(field))
             }
         case "array":
             return [request_example(schema["items"], schemas)]
@@ -68,3 +68,9 @@ def request_example(schema: Json, schemas: Mapping[str, Json]) -> Any:
         case "boolean":
             return True
     return schema.get("const", "text")
+
+
+def _is_usual_anywhere(field: Json) -> bool:
+    """Whether a field is usually given, and needs nothing else to be set, such as a session's game."""
+    cases = field.get("x-only-if") or [{}]
+    return bool(field.get("x-usual")) and any(True not in case.values() for case in cases)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
+from msgspec import Struct
 
 from rollbook.game.state import State, typed
 from rollbook.proof.sealed import SealedAction
@@ -40,5 +41,19 @@ async def latest(sql: Sql, session_id: str, at_most: int) -> tuple[int, State] |
     return None
 
 
+class _FlatRoster(Struct):
+    """The characters as snapshots held them up to release 1.1.0, when `gone` stood beside them."""
+
+    gone: dict[str, Any] | None = None
+
+
 def _decoded(state: bytes) -> State:
-    return typed(msgspec.json.decode(state, type=State))
+    if msgspec.json.decode(state, type=_FlatRoster).gone is None:
+        return typed(msgspec.json.decode(state, type=State))
+    # Such a snapshot stays only where its log can't be folded again, and the session then plays on from it.
+    fields = msgspec.json.decode(state)
+    everybody = fields["characters"].items()
+    retired = {id_: each for id_, each in everybody if each["retired"]}
+    in_play = {id_: each for id_, each in everybody if id_ not in retired}
+    roster = {"in_play": in_play, "retired": retired, "gone": fields["gone"], "not_at_rest": list(retired)}
+    return typed(msgspec.convert(fields | {"characters": roster}, State))
