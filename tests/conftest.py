@@ -19,20 +19,31 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 # Left to `make test-all`, beside the tests that use a browser or an earlier release, or are marked `long`.
 LONG = (
+    "tests/cli/test_compose.py",
+    "tests/cli/test_connections.py",
+    "tests/cli/test_mistakes.py",
+    "tests/cli/test_monitoring.py",
     "tests/cli/test_nginx.py",
     "tests/cli/test_wheel.py",
+    "tests/clients/javascript/test_package.py",
     "tests/clients/test_fuzzing.py",
     "tests/clients/test_generated_clients.py",
     "tests/embedded/",
+    "tests/examples/test_bot.py",
     "tests/examples/test_rulebook.py",
     "tests/faults/",
     "tests/integrations/",
+    "tests/plugins/test_faulty_rules.py",
     "tests/plugins/test_generic_id.py",
     "tests/plugins/test_upgraded_rules.py",
     "tests/promises/test_stored_data_opens.py",
     "tests/promises/test_upgrade.py",
+    "tests/proof/test_large_imports.py",
     "tests/store/test_deployments.py",
+    "tests/store/test_hosted.py",
+    "tests/store/test_rebuild.py",
     "tests/web/",
+    "tests/webhooks/test_connections.py",
     "tests/webhooks/test_faults.py",
 )
 

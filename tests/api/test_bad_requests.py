@@ -138,11 +138,16 @@ def test_members_and_characters_have_a_limit(gm):
 def test_no_route_ignores_a_query_parameter(server, gm):
     places = defaultdict(lambda: "1", session=gm.session)
     for operation in operations(server):
-        if operation.template.startswith("/v1/") and not any(
-            each["in"] == "query" for each in parameters_of(operation)
+        is_of_another_system = operation.described.get("x-system", "wtfm") != "wtfm"
+        if (
+            operation.template.startswith("/v1/")
+            and not is_of_another_system
+            and not any(each["in"] == "query" for each in parameters_of(operation))
         ):
             path = operation.template.format_map(places)
-            reply = server.http.request(operation.method, path, params={"visibility": "gm"}, headers=OPERATOR)
+            is_for_gm = "gm" in operation.described["x-roles"]
+            headers = {"Authorization": f"Bearer {gm.token}"} if is_for_gm else OPERATOR
+            reply = server.http.request(operation.method, path, params={"visibility": "gm"}, headers=headers)
             assert (reply.status_code, reply.json()["field"]) == (422, "visibility"), path
     assert gm.request("GET", "/me", params={"_": 1}).status_code == 200
 

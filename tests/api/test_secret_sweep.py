@@ -286,10 +286,20 @@ def test_every_installed_rulebook_has_plants(server):
     assert PLANTS.keys() == {system["id"] for system in server.http.get("/v1/systems").json()["items"]}
 
 
+# Each kind of hiding and each system once. `make test-all` sweeps the rest.
+EVERYDAY = {
+    ("wtfm", "private_roll"),
+    ("wtfm", "hidden_edits_beside_open_ones"),
+    ("jit", "blind_roll"),
+    ("jit", "unmet_villain"),
+    ("wym", "secret_character"),
+    ("3d", "hidden_roll_on_the_table"),
+    ("generic", "moves_against_a_monster"),
+}
+
+
 def sweep_of(system, name):
-    """The kinds of hidden roll differ only in the core, so one system's are enough for every day."""
-    is_repeat = name in ("private_roll", "gms_own_roll") and system != "wtfm"
-    return pytest.param(system, name, marks=[pytest.mark.long] if is_repeat else [])
+    return pytest.param(system, name, marks=[] if (system, name) in EVERYDAY else [pytest.mark.long])
 
 
 SWEEPS = [sweep_of(system, name) for system in PLANTS for name in PLANTS[system]]

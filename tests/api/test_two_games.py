@@ -13,6 +13,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support.every_route import operations
+from tests.support.marks import long_but
 from tests.support.random_play import OPTIONS, random_command
 from tests.support.seats import BUILDS, open_session
 from tests.support.servers import ROOT, Server, new_database
@@ -273,7 +274,7 @@ def reads(server):
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(each, marks=pytest.mark.long) for each in (1, 2))])
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", long_but(GAMES, "5e", "jit"))
 def test_a_player_gets_the_same_answers_in_both(server, reads, game, seed):
     seen, left = Counter(), STEPS if seed else STEPS_PER_PAIR
     while left > 0:

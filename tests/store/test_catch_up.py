@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import asyncpg
 import pytest
 
-from rollbook.store import heads
+from rollbook.sessions.registry import SessionRegistry
 from rollbook.store.catch_up import catch_up
 from rollbook.store.database import Database
 from rollbook.store.log import Log, LogChanged
@@ -76,7 +76,7 @@ def test_an_erasure_at_any_point_of_a_catch_up_leaves_no_row(server, url, table)
                 async def fetch(self, query, *arguments):
                     queries.append(query)
                     if len(queries) == at_query:
-                        await heads.erase(database, session)
+                        await SessionRegistry(database).erase(session)
                     return await database.fetch(query, *arguments)
 
             await catch_up(Log(Erasing(), session, "wtfm", 2), SITTING_COUNTS)

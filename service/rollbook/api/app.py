@@ -21,7 +21,7 @@ from rollbook.api.pages import pages
 from rollbook.api.problems import problem
 from rollbook.api.rate_limits import RateLimiter
 from rollbook.api.replies import encode
-from rollbook.api.requests import Request, path_prefix, query_fields
+from rollbook.api.requests import Request, path_prefix
 from rollbook.api.resources import resources
 from rollbook.api.routes import Route
 from rollbook.api.service import Service
@@ -34,9 +34,7 @@ from rollbook.store import heads
 from rollbook.store.database import Database
 from rollbook.store.pace import GC_THRESHOLDS, SLICE_SECONDS
 from rollbook.store.webhook_cipher import WebhookCipher
-from rollbook.validation import validated
 from rollbook.webhooks.deliveries import Deliveries
-from rollbook_schemas.base import Input
 
 
 def create_app(settings: Settings, on_start: Callable[[SessionRegistry], None] = lambda _: None) -> Edge:
@@ -76,14 +74,11 @@ def create_app(settings: Settings, on_start: Callable[[SessionRegistry], None] =
 
 def _handler(route: Route, service: Service) -> HTTPRouteHandler:
     """Litestar's handler for one route."""
-    takes_no_parameters = not route.query and route.path.startswith("/v1/")  # monitors add what they like to /health
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         scope["state"]["operation"] = route.name
         request = Request(scope, receive, limits.ARCHIVE_BYTES if route.upload else limits.BODY_BYTES)
         try:
-            if takes_no_parameters and scope["query_string"]:
-                validated(query_fields(request), Input)
             response = await route.handle(service, request)
         except (*MALFORMED, AssertionError):
             if "session" in request.path_params:  # an erasure may have taken rows from under the handler

@@ -18,6 +18,7 @@ from rollbook.api.requests import (
     idempotency_key,
     path_argument,
     path_prefix,
+    require_no_parameters,
 )
 from rollbook.api.service import Service
 from rollbook.api.signatures import Signature
@@ -136,6 +137,7 @@ class CommandHandler:
         return {name: kind for name, kind in parameters if f"{{{name}}}" in (self.declaration.route or "")}
 
     async def _pending(self, service: Service, request: Request) -> PendingCommand:
+        require_no_parameters(request)
         fields = await body_fields(request)
         command = validated(fields, self.declaration.command)
         named = {name: path_argument(request, name, kind) for name, kind in self._in_path.items()}

@@ -16,7 +16,8 @@ from rollbook.errors import Code, Refusal
 from rollbook.proof.chain import canonical
 from rollbook.sessions.pending import IdempotencyKey
 from rollbook.sessions.tokens import hashed
-from rollbook.validation import holds_nul
+from rollbook.validation import holds_nul, validated
+from rollbook_schemas.base import Input
 
 _ENTITY_TAG = re.compile(r'[^\s,"]+')
 _QUOTED = re.compile(r'"((?:[^"\\]|\\["\\])+)"')  # a string of RFC 8941, which the header's standard asks for
@@ -109,6 +110,12 @@ def query_fields(request: Request) -> dict[str, str]:
         if name != "_":  # the usual name of a cache buster
             fields[name] = f"{fields[name]},{value}" if name in fields else value
     return fields
+
+
+def require_no_parameters(request: Request) -> None:
+    """Refuses a query on a route of the API that takes none. Monitors may add what they like to `/health`."""
+    if request.scope["query_string"] and request.scope["path"].startswith("/v1/"):
+        validated(query_fields(request), Input)
 
 
 def _number(text: str) -> int | float:

@@ -5,7 +5,7 @@ from typing import Any, get_type_hints
 
 from msgspec import Struct
 
-from rollbook.api.requests import Request, body_fields, path_argument, query_fields
+from rollbook.api.requests import Request, body_fields, path_argument, query_fields, require_no_parameters
 from rollbook.validation import validated
 from rollbook_schemas.base import Input
 
@@ -23,6 +23,8 @@ class Signature:
         self.body: type | None = self._wanted.get("body")
 
     async def call(self, request: Request, **at_hand: object) -> object:
+        if not self.query:
+            require_no_parameters(request)
         if not self.body and "request" not in self._wanted and request.scope["method"] != "GET":
             validated(await body_fields(request), Input)  # which refuses any field
         arguments: dict[str, object] = {}

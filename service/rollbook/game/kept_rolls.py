@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from copy import copy
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from msgspec import UNSET, Struct, inspect
@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 Change = Callable[[KeptRoll], KeptRoll | None]
 
+_COLLECTIONS = (dict, tuple, list, set, frozenset)
 _PLAIN = frozenset((int, str, bool, type(None)))
 
 
@@ -43,23 +44,25 @@ def rolls_in(value: object) -> list[KeptRoll]:
 
 
 def _changed(value: Any, change: Change, fields_of: Callable[[type], Iterable[str]]) -> Any:
-    def changed(inner: object) -> Any:
-        return _changed(inner, change, fields_of)
-
+    if isinstance(value, _COLLECTIONS):
+        return _changed_items(value, partial(_changed, change=change, fields_of=fields_of))
     if isinstance(value, KeptRoll) and (value := change(value)) is None:
         return None
-    if isinstance(value, dict):
-        return {key: new for key, old in value.items() if (new := changed(old)) is not None or old is None}
-    if isinstance(value, tuple) and hasattr(value, "_fields"):  # a named tuple, whose places must stay
-        return type(value)(*map(changed, value))
-    if isinstance(value, tuple | list | set | frozenset):
-        return type(value)(new for old in value if (new := changed(old)) is not None or old is None)
     for name in fields_of(type(value)):
-        if type(old := getattr(value, name)) not in _PLAIN and (new := changed(old)) is not old and new != old:
+        old = getattr(value, name)
+        if type(old) not in _PLAIN and (new := _changed(old, change, fields_of)) is not old and new != old:
             hidden_with_it = old.hides if isinstance(old, KeptRoll) and new is None else {}
             for field, shown in {name: new, **hidden_with_it}.items():
                 value = _with_field(value, field, shown)
     return value
+
+
+def _changed_items(items: Any, changed: Callable[[Any], Any]) -> Any:
+    if isinstance(items, dict):
+        return {key: new for key, old in items.items() if (new := changed(old)) is not None or old is None}
+    if hasattr(items, "_fields"):  # a named tuple, whose places must stay
+        return type(items)(*map(changed, items))
+    return type(items)(new for old in items if (new := changed(old)) is not None or old is None)
 
 
 @cache

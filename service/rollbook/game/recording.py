@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from rollbook.game.evolve import evolve
 from rollbook.game.hidden_effects import health_line, sheet_line, status_line
+from rollbook.game.roster import oldest_first
 from rollbook.game.secrets import GMS, PUBLIC
 from rollbook.game.state import AnyCharacter, State
 from rollbook_schemas.events import HealthChanged
@@ -19,8 +20,10 @@ def apply_lines(
     untold_health: dict[str, Health] = {}
     changed_unseen: dict[str, AnyCharacter] = {}  # open characters, as they were before a hidden event changed them
     explained: set[str | None] = set()
+    concerned: set[str | None] = set()
     for line in lines:
         before, state = state, evolve(state, action, actor, line)
+        concerned.add(line.character)
         health = _new_health(before, state, line) if state is not before or type(line.data) is HealthChanged else None
         if health and line.character:
             is_secret = state.is_secret(line.character)
@@ -48,9 +51,18 @@ def apply_lines(
             and (told := sheet_line(state, old, new))
         ):
             yield told, state.health(new), state
-    for character in state.changed_since(start) if state.options is start.options else state.characters.values():
+    for character in _maybe_changed(start, state, concerned):
         if character.shows == "rolls" and (told := status_line(start, state, character)):
             yield told, None, state
+
+
+def _maybe_changed(start: State, end: State, concerned: set[str | None]) -> list[AnyCharacter]:
+    """The characters whose health an action may have changed. `concerned` holds each of its lines' `character`."""
+    if end.options is not start.options:
+        return end.characters.values()
+    if None in concerned:
+        return end.changed_since(start)
+    return oldest_first(character for id_ in concerned if (character := end.characters.get(id_ or "")))
 
 
 def _new_health(before: State, after: State, line: Line) -> Health | None:

@@ -60,8 +60,9 @@ class Roster(Struct, frozen=True, gc=False):
     def differing_from(self, before: "Roster") -> list[str]:
         """The ids of those who are new, replaced or missing since an earlier roster, oldest first."""
         changed = self.changed_since(before)
-        kept = len(self) - sum(each.id not in before for each in changed)
-        missing = [each for each in before.values() if each.id not in self] if kept < len(before) else []
+        added = [each for each in changed if each.id not in before]
+        is_anybody_missing = len(self) - len(added) < len(before)
+        missing = [each for each in before.values() if each.id not in self] if is_anybody_missing else []
         return [each.id for each in oldest_first(changed + missing)]
 
     def with_characters(self, characters: Sequence[AnyCharacter], is_at_rest: Callable[[Any], bool]) -> "Roster":

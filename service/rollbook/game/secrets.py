@@ -134,7 +134,8 @@ class Viewer(Struct, frozen=True):
     def _shown(self, state: State, character_id: str) -> Shows | None:
         if self.audience == GMS:
             return None
-        return most_secret(state.shows(character_id), self.today.shows(character_id))
+        then, today = state.shows(character_id), self.today.shows(character_id)
+        return then if then == today else most_secret(then, today)
 
     def seen_state(self) -> State:
         """Today's state with only the characters in play and the rolls that they see."""

@@ -10,7 +10,7 @@ from rollbook.sessions.quota import SessionQuota
 from rollbook.sessions.writer import SessionWriter
 
 LEAST_BYTES = 1024  # for all that a session needs beside its state
-EVENTS_BETWEEN_MEASUREMENTS = 20
+LOG_BYTES_BETWEEN_MEASUREMENTS = 16 * 1024  # at least
 
 
 @dataclass(slots=True)
@@ -20,7 +20,7 @@ class LoadedSession:
     writer: SessionWriter
     quota: SessionQuota
     bytes: int = 0
-    next_measurement: int = 0  # a `seq`
+    next_measurement: int = 0  # the log's size at which the state is measured again
 
 
 class LoadedSessions:
@@ -33,9 +33,11 @@ class LoadedSessions:
     def get(self, session_id: str) -> LoadedSession | None:
         if session := self._by_id.get(session_id):
             self._by_id.move_to_end(session_id)
-            if (cached := session.writer.cache.current) and cached.tip.seq >= session.next_measurement:
-                session.next_measurement = cached.tip.seq + EVENTS_BETWEEN_MEASUREMENTS
-                self._set_size(session, LEAST_BYTES + len(msgspec.json.encode(cached.state)))
+            if (cached := session.writer.cache.current) and cached.tip.size >= session.next_measurement:
+                size = len(msgspec.json.encode(cached.state))
+                # A state grows by about the bytes of its events at most, so a large one is measured less often.
+                session.next_measurement = cached.tip.size + max(LOG_BYTES_BETWEEN_MEASUREMENTS, size // 4)
+                self._set_size(session, LEAST_BYTES + size)
         return session
 
     def add(self, writer: SessionWriter) -> LoadedSession:

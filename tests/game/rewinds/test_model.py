@@ -21,6 +21,7 @@ from rollbook_schemas.commands import TakesTotal
 from rollbook_schemas.events import CharacterEdited, Revealed, SittingBegan
 from rollbook_schemas.rewinds import Line
 from tests.game.rewinds.model import Edit, Step, judged, plain, replay
+from tests.support.marks import long_but
 from tests.support.random_play import OPTIONS, random_command
 from tests.support.seats import actions, data, open_session
 from tests.support.servers import ROOT, Server
@@ -295,7 +296,7 @@ def seeded_server(database):
 
 
 @pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.long)])
-@pytest.mark.parametrize("system", OPTIONS)
+@pytest.mark.parametrize("system", long_but(OPTIONS, "jit", "generic"))
 def test_the_server_agrees_with_the_model(seeded_server, system, seed):
     gm = open_session(seeded_server, system, options=OPTIONS[system])
     game = Game(gm, seed)
