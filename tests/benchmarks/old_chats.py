@@ -1,14 +1,14 @@
 """How `rollbook import-chat` grows from a world of 5,000 rolls to one of 50,000."""
 
-import os
 import random
 import subprocess
-import sys
 import tempfile
 from functools import partial
 from pathlib import Path
 from statistics import median
-from time import perf_counter
+from time import perf_counter, sleep
+
+import psutil
 
 from tests.benchmarks.report import alternating, say
 from tests.chats.samples import message, world
@@ -34,11 +34,14 @@ def messages(count):
 def command(database, *arguments):
     """Its seconds on the clock, its seconds of processor time, and the most MiB that it held."""
     started = perf_counter()
-    run = subprocess.Popen([ROLLBOOK, *arguments], env=environment(database_url=database), stdout=subprocess.DEVNULL)
-    _, run.returncode, used = os.wait4(run.pid, 0)
-    assert run.returncode == 0
-    mebibytes = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return perf_counter() - started, used.ru_utime + used.ru_stime, mebibytes
+    run = psutil.Popen([ROLLBOOK, *arguments], env=environment(database_url=database), stdout=subprocess.DEVNULL)
+    most = 0  # sampled, since `ru_maxrss` begins at the size of this process, which other benchmarks have grown
+    while run.status() != psutil.STATUS_ZOMBIE:
+        most = max(most, run.memory_info().rss)
+        sleep(0.02)
+    seconds, used = perf_counter() - started, run.cpu_times()
+    assert run.wait() == 0
+    return seconds, used.user + used.system, most / 2**20
 
 
 def old_chats(postgres, runs=RUNS):

@@ -82,6 +82,13 @@ def test_the_fireballs_dc_was_lower_and_i_resist_fire(party, fireball, window):
     assert (hit_points(party), tracks(party, "ilse")["temp hp"]) == ([55, 80, 19], 0)
 
 
+def test_an_input_that_is_cleared_in_an_amendment_is_gone(party, window):
+    party.play("condition-changes", character="ogre", add=["immune to fire"])
+    hit = move(party.ada, "ilse", "attack", "ogre", inputs={"damage": 4, "kind": "fire"}, faces=[19])
+    amend(window(party), hit, kind="")
+    assert tracks(party, "ogre")["hp"] == 55
+
+
 def test_the_damage_die_was_cocked(party, fireball, window):
     gm = window(party)
     preview = gm.rule(fireball, "Reroll")

@@ -122,6 +122,11 @@ async function amendment(table, action) {
   function read(isOneOfSeveral) {
     if (fields.missing().length > 0) return stillNeeded(fields.missing());
     const changes = changesBetween(asItIs, fields.read());
+    if (playsMoves(played) && changes.inputs) {
+      // The server keeps the inputs that an amendment leaves out, so a cleared one is sent as null.
+      const cleared = Object.keys(Object(asItIs.inputs)).map((name) => [name, null]);
+      changes.inputs = { ...Object.fromEntries(cleared), ...changes.inputs };
+    }
     // Beside other changes, it may need only new dice: a forgotten bow changes the die of the damage roll.
     const mayBeUnchanged = isOneOfSeveral && roll && mayRoll.checked;
     if (Object.keys(changes).length === 0 && !mayBeUnchanged) return "Change a field to see what follows.";
