@@ -237,9 +237,7 @@ class VisibleLog:
         return entry.data.dice or None if isinstance(entry.data, RulingEvent) else None
 
     def name_of(self, character_id: str | None) -> str | None:
-        character = self._state.characters.get(character_id or "") or self._state.characters.gone.get(
-            character_id or ""
-        )
+        character = self._state.characters.get_even_gone(character_id or "")
         return character.name if character and self._viewer.knows_of(character.id) else None
 
     async def disputes(

@@ -33,6 +33,10 @@ def find(name: str, among: Iterable[NamedT]) -> NamedT | None:
     return None
 
 
+def is_among(name: str, names: Iterable[str]) -> bool:
+    return normalized(name) in map(normalized, names)
+
+
 def require_each_once(names: Iterable[str], field: str) -> None:
     seen = set()
     for name in names:

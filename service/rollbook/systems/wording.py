@@ -13,6 +13,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
+def joined(words: Iterable[str]) -> str:
+    """Such as `Ada, Bo and Cy`. There must be at least one."""
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def arithmetic(faces: Sequence[int], dice: str, modifiers: Iterable[Modifier], total: int) -> str:
     """Such as `4 (d6) + 0 Force - 1 wound = 3`."""
     added = "".join(f" {'-' if each.value < 0 else '+'} {abs(each.value)} {each.source}" for each in modifiers)

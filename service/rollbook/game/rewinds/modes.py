@@ -16,6 +16,7 @@ from rollbook.game.play import parse_game_action
 from rollbook.game.rewinds.edits import Edit, Edits, NewDice, require_few_enough, same_version, voided
 from rollbook.game.rewinds.timeline import Played, Timeline, dice_by_role, named_in
 from rollbook.game.vocabulary import vocabulary_of
+from rollbook.systems.wording import joined
 from rollbook.validation import validated
 from rollbook_schemas.commands import Command, CopyCharacter, CreateCharacter
 from rollbook_schemas.events import Insertion
@@ -73,10 +74,9 @@ class Mode(ABC):
         return None
 
     def words(self) -> str:
-        *others, last = dict.fromkeys(past.number for past in self.named)
-        if others:
-            return f"{self.verb}s {', '.join(map(str, others))} and {last}"  # "voids action" gains an s
-        return f"{self.verb} {last}"
+        numbers = dict.fromkeys(str(past.number) for past in self.named)
+        verb = f"{self.verb}s" if len(numbers) > 1 else self.verb  # "voids action" gains an s
+        return f"{verb} {joined(numbers)}"
 
     def _new_dice(self, fields: dict[str, Any], keep: Version | None = None) -> NewDice | None:
         """The new dice that this command asks for, or None if the action's own dice serve."""

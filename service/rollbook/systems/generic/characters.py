@@ -12,7 +12,7 @@ from rollbook.systems.generic.moves.definitions import rules_of
 from rollbook.systems.generic.moves.inputs import find_move, read_inputs
 from rollbook.systems.generic.moves.playing import require_game
 from rollbook.systems.generic.sheets import GenericScene, changed, track_settings, with_what_a_game_gives
-from rollbook.systems.names import Named, find, normalized, require_each_once
+from rollbook.systems.names import Named, find, is_among, normalized, require_each_once
 from rollbook.validation import validated
 from rollbook_schemas import generic
 from rollbook_schemas.generic import MOST_OF_A_KIND, SavedMove, Sheet, SheetChanged, Track, TrackSetting
@@ -91,7 +91,7 @@ def change_sheet(scene: GenericScene, command: generic.ChangeSheet, _: Dice) -> 
     old = character.sheet
     known = [each.name for each in chain[Named](old.stats, old.tracks, old.skills, old.moves or ())]
     for name in change.removed:
-        if normalized(name) not in map(normalized, known):
+        if not is_among(name, known):
             raise character.refusal(f"has no stat, track or skill '{name}'.{did_you_mean(name, known)}")
     if fault := _fault(sheet := _changed(old, change)):
         raise character.refusal(fault)

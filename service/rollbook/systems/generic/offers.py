@@ -8,7 +8,7 @@ from rollbook.systems import Character, Offer
 from rollbook.systems.generic.moves.definitions import rules_of
 from rollbook.systems.generic.moves.rules import Rules
 from rollbook.systems.generic.sheets import GenericScene
-from rollbook.systems.names import find, normalized
+from rollbook.systems.names import find, is_among
 from rollbook_schemas import generic
 from rollbook_schemas.games import MOST_TARGETS, MoveRule
 from rollbook_schemas.generic import Sheet
@@ -33,7 +33,7 @@ def offers(scene: GenericScene, character: Character[Sheet]) -> Iterator[Offer]:
         yield Offer(f"Regain {health.name}", heal, ("amount",), about=f"tracks.{health.name}", brief="+…")
     quiet = [each.name for each in rules.game.tracks if each.quiet] if rules else []
     for track in sheet.tracks:
-        if normalized(track.name) not in map(normalized, [scene.options.health, *quiet]):
+        if not is_among(track.name, [scene.options.health, *quiet]):
             about = f"tracks.{track.name}"
             yield Offer(f"Spend 1 {track.name}", generic.ChangeTrack(id_, track.name, -1), about=about, brief="-1")
             if track.current != track.max:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rollbook.systems import Origin, Refusal, Scene
 from rollbook.systems.generic.moves.definitions import rules_of
-from rollbook.systems.names import Named, NamedT, find, normalized
+from rollbook.systems.names import Named, NamedT, find, is_among, normalized
 from rollbook_schemas import generic
 from rollbook_schemas.games import Game
 from rollbook_schemas.generic import Options, Sheet, Stat, Table, Track, TrackSetting
@@ -29,7 +29,7 @@ def health(sheet: Sheet, options: Options) -> Health:
 
 def is_dead(sheet: Sheet, options: Options) -> bool:
     dead = options.game.dead if isinstance(options.game, Game) else None
-    return dead is not None and normalized(dead) in map(normalized, sheet.conditions)
+    return dead is not None and is_among(dead, sheet.conditions)
 
 
 def numbers(sheet: Sheet, options: Options) -> list[Modifier]:

@@ -8,6 +8,7 @@ from rollbook.systems import Character, Code, Dice, Fact, Refusal, arithmetic, c
 from rollbook.systems.jit.characters import conscious, each_once, modifier_of
 from rollbook.systems.jit.sheets import JitScene
 from rollbook.systems.jit.skills import ready
+from rollbook.systems.wording import joined
 from rollbook_schemas import jit
 from rollbook_schemas.jit import Attribute, Kind, Outcome, Sheet, Skill
 from rollbook_schemas.play import Modifier
@@ -137,8 +138,7 @@ def attack(scene: JitScene, command: jit.Attack, dice: Dice) -> Iterator[Fact]:
     difficulty = TO_HIT[command.range] if command.difficulty is None else command.difficulty
     critical = throw.total >= difficulty and throw.face >= strike.critical_at
     tried = attempt.judged(jit.AttackRolled, throw, difficulty, attack=strike, critical=critical)
-    *others, last = (target.name for target in targets)
-    names = f"{', '.join(others)} and {last}" if others else last
+    names = joined(target.name for target in targets)
     words = f"attacks {names}: {_sum(tried)} against {difficulty}, {hit_or_miss(tried)}"
     yield attacker.fact(tried, words, spends=_cost(tried))
 

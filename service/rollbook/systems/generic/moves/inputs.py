@@ -13,7 +13,7 @@ from rollbook.systems.generic.moves.expressions import within_bounds
 from rollbook.systems.generic.moves.formulas import formula_with
 from rollbook.systems.generic.moves.rules import CompiledMove, Rules
 from rollbook.systems.generic.moves.scope import Fault
-from rollbook.systems.names import Named, find, normalized, require_each_once
+from rollbook.systems.names import Named, find, is_among, normalized, require_each_once
 from rollbook_schemas.games import InputRule
 from rollbook_schemas.generic import SavedMove, Sheet, Track
 from rollbook_schemas.notation import Dialect
@@ -57,14 +57,11 @@ def read_inputs(rules: Rules, move: CompiledMove, sheet: Sheet, dialect: Dialect
 
 def with_other_inputs(command: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     """An amendment's changes, with the inputs that it does not name as they were. Null takes an input away."""
-    changed, is_same_move = (
-        changes.get("inputs"),
-        normalized(str(changes.get("move", command["move"]))) == normalized(command["move"]),
-    )
-    if not isinstance(changed, dict):
+    if not isinstance(changed := changes.get("inputs"), dict):
         return changes
+    is_same_move = normalized(str(changes.get("move", command["move"]))) == normalized(command["move"])
     old = (command.get("inputs") or {}) if is_same_move else {}
-    kept = {name: value for name, value in old.items() if normalized(name) not in map(normalized, changed)}
+    kept = {name: value for name, value in old.items() if not is_among(name, changed)}
     return changes | {"inputs": kept | {name: value for name, value in changed.items() if value is not None}}
 
 

@@ -15,7 +15,7 @@ from rollbook.systems.generic.moves.scope import Variable
 from rollbook.systems.generic.moves.steps import CharacterResults, MoveRun, Note
 from rollbook.systems.generic.moves.work import MOST_WORK
 from rollbook.systems.generic.sheets import GenericScene
-from rollbook.systems.names import find, normalized
+from rollbook.systems.names import find, is_among, normalized
 from rollbook_schemas import generic
 from rollbook_schemas.generic import OpenRoll, Sheet
 from rollbook_schemas.play import NamedValue
@@ -92,7 +92,7 @@ def _followed_roll(
         return None
     if roll := mover.sheet.open_roll or None:
         scene.act_on(roll, command.of)
-    if not roll or normalized(roll.move) not in map(normalized, move.rule.follows):
+    if not roll or not is_among(roll.move, move.rule.follows):
         raise mover.refusal(
             f"has not just made the move {' or '.join(move.rule.follows)}, which {move.rule.name} follows."
         )

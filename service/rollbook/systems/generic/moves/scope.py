@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from rollbook.errors import did_you_mean
 from rollbook.systems import Character
-from rollbook.systems.names import find, normalized
+from rollbook.systems.names import find, is_among, normalized
 from rollbook_schemas.generic import Sheet
 
 Kind = Literal["number", "roll", "text", "formula"]
@@ -130,7 +130,7 @@ class Names:
             raise Fault(f"`@{reference}` is no text input or earlier outcome, so it can't be compared with text.")
         choices = self.choices.get(name, [])
         for text in compared_with:
-            if choices and text and normalized(text) not in map(normalized, choices):
+            if choices and text and not is_among(text, choices):
                 raise Fault(f"`@{reference}` is never '{text}'. It is one of {', '.join(choices)}.")
         return lambda scope: str(scope.variable(name).value or "")
 
@@ -148,9 +148,7 @@ class Names:
         if of_target:
             self._require_target()
         self.require_blanks(condition)
-        return lambda scope: int(
-            normalized(scope.filled(condition)) in map(normalized, scope.sheet(of_target=of_target).conditions)
-        )
+        return lambda scope: int(is_among(scope.filled(condition), scope.sheet(of_target=of_target).conditions))
 
     def require_blanks(self, name: str) -> bool:
         """Whether the name has blanks. Each must be a text input."""

@@ -18,7 +18,7 @@ from rollbook.systems.generic.moves.inputs import input_formula
 from rollbook.systems.generic.moves.rules import CompiledStep, FormulaSource, Rules
 from rollbook.systems.generic.moves.scope import Fault, Scope, Variable
 from rollbook.systems.generic.sheets import GenericScene
-from rollbook.systems.names import find, normalized
+from rollbook.systems.names import find, is_among, normalized
 from rollbook_schemas import games, generic
 from rollbook_schemas.generic import MOST_OF_A_KIND, MoveRoll, Sheet, Track
 
@@ -139,9 +139,7 @@ class MoveRun:
         edges, added = [expressions["advantage"](scope)] if "advantage" in expressions else [], []
         has = set(map(normalized, scope.sheet(of_target=is_targets).conditions))
         for condition in self._rules.conditions if step.tag and has else ():
-            if normalized(condition.rule.name) in has and normalized(step.tag or "") in map(
-                normalized, condition.rule.to
-            ):
+            if normalized(condition.rule.name) in has and is_among(step.tag or "", condition.rule.to):
                 edges.append(condition.rule.advantage)
                 if condition.adds:
                     formula = self._formula(condition.adds, scope.of_target() if is_targets else scope)
@@ -236,7 +234,7 @@ class MoveRun:
                         yield points.changed(self.characters[character_id], track, by, self._rules)
             case games.AddStep():
                 name = " ".join(scope.filled(step.condition).split())
-                is_new = normalized(name) not in map(normalized, sheet.conditions)
+                is_new = not is_among(name, sheet.conditions)
                 if name and is_new and len(sheet.conditions) < MOST_OF_A_KIND:
                     yield conditions_changed(character, added=(name,))
             case games.RemoveStep():
