@@ -110,8 +110,7 @@ def mark_restored(database_url: str | None, data_dir: Path) -> None:
     """Tell every session that it was restored. Only for a copy of Postgres's files, such as a disk's snapshot."""
 
     async def work(registry: SessionRegistry) -> int:
-        async with registry.database.transaction() as transaction:
-            return await restores.mark_all_restored(transaction)
+        return await registry.database.in_transaction(restores.mark_all_restored)
 
     click.echo(f"Marked {counted(with_registry(database_url, data_dir, work), 'session')}. {_WEBHOOKS_WAIT}")
 

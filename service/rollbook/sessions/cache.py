@@ -55,8 +55,7 @@ class SessionCache:
         cached, head = self.current, await heads.read(self._database, self.session_id)
         if not (head.outdated or head.is_restored):
             return [await self._caught_up(self._database, cached, head)] * len(askers)
-        async with self._database.transaction() as transaction:
-            return [await self.locked(transaction)] * len(askers)
+        return [await self._database.in_transaction(self.locked)] * len(askers)
 
     async def locked(self, transaction: Sql) -> CachedState:
         """The state at the stored head, which stays locked until the transaction ends."""

@@ -26,7 +26,7 @@ from rollbook.sessions.writer import SessionWriter
 from rollbook.store import erasure, heads, summaries
 from rollbook.store.append import shared_commits
 from rollbook.store.credentials import Grant, Receipt, shared_lookups
-from rollbook.store.database import Database, Unavailable
+from rollbook.store.database import Database, Sql, Unavailable
 from rollbook.systems.registry import require_installed
 from rollbook_schemas.hosting import SessionSummary
 
@@ -151,18 +151,20 @@ class SessionRegistry:
         )
 
     async def erase(self, session_id: str) -> None:
-        async with self.database.transaction() as transaction:
-            await erasure.erase(transaction, session_id)
+        await self.database.in_transaction(lambda transaction: erasure.erase(transaction, session_id))
         self._erased(session_id)
 
     async def erase_if(self, session_id: str, condition: Callable[[State], bool]) -> bool:
         """Erases the session if its state meets the condition, once any restore is logged. Nobody can act between."""
-        async with self.database.transaction() as transaction:
-            if not condition((await self._new_cache(session_id).locked(transaction)).state):
-                return False
-            await erasure.erase(transaction, session_id)
-        self._erased(session_id)
-        return True
+
+        async def erase(transaction: Sql) -> bool:
+            if is_met := condition((await self._new_cache(session_id).locked(transaction)).state):
+                await erasure.erase(transaction, session_id)
+            return is_met
+
+        if is_erased := await self.database.in_transaction(erase):
+            self._erased(session_id)
+        return is_erased
 
     def _erased(self, session_id: str) -> None:
         if session := self._loaded.get(session_id):

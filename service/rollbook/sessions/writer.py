@@ -127,12 +127,15 @@ class SessionWriter:
 
     async def _commit_locked(self, batch: list[_Waiting]) -> Draft:
         """Decides with the head locked, so that no other server can append first."""
-        async with self._database.transaction() as sql:
+
+        async def commit(sql: Sql) -> Draft:
             cached = await self.cache.locked(sql)
             draft = await self._decide(sql, cached, batch, await self._receipts(sql, batch))
             if draft.event_count:
                 await append_alone(sql, draft.to_append())
-        return draft
+            return draft
+
+        return await self._database.in_transaction(commit)
 
     async def _try_shared(self, draft: Draft) -> Draft | None:
         holds = draft.event_count <= MOST_SHARED_EVENTS and await self._commits.ask(draft.to_append())

@@ -3,9 +3,9 @@
 import asyncio
 import socket
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import asyncpg
 import structlog
@@ -13,12 +13,15 @@ import structlog
 from rollbook.errors import Code, Refusal
 from rollbook.store.urls import DatabaseUrl
 
+T = TypeVar("T")
+
 POOL_SIZE = 16
 TRANSACTIONS = POOL_SIZE // 2  # they may last, and must leave connections for plain play
 CONNECT_SECONDS = 3
 QUERY_SECONDS = 10
 LOCK_SECONDS = 30
 LONG_QUERY_SECONDS = 300
+DEADLOCK_RETRIES = 3
 
 Connection = Any  # asyncpg's own, or the pool's proxy for one
 Record = asyncpg.Record
@@ -68,6 +71,13 @@ class Unavailable(Refusal):
 class DiskFull(Unavailable):
     def __init__(self) -> None:
         super().__init__("The server's disk is full, and its operator must make room.")
+
+
+class Deadlocked(Unavailable):
+    """Postgres rolled the work back to break a deadlock, so it can safely be done again."""
+
+    def __init__(self) -> None:
+        super().__init__("Other work on the database held what this request needed.")
 
 
 class Sql(Protocol):
@@ -128,6 +138,14 @@ async def _fetch(connection: Connection, query: str, *arguments: object) -> list
         watchdog.cancel()
 
 
+async def _again_after_deadlock(work: Callable[[], Awaitable[T]]) -> T:
+    """Rollbook's own locks are taken in one order. An operator who changes a projection by hand takes the other."""
+    for _ in range(DEADLOCK_RETRIES):
+        with suppress(Deadlocked):
+            return await work()
+    return await work()
+
+
 class _Transaction:
     """Its queries may take long, but only while Postgres says on another connection that it is working on them."""
 
@@ -175,17 +193,29 @@ class Database:
             self._pool.terminate()
 
     async def fetch(self, query: str, *arguments: object) -> list[Record]:
-        async with self._connection() as connection:
-            return await _fetch(connection, query, *arguments)
+        async def attempt() -> list[Record]:
+            async with self._connection() as connection:
+                return await _fetch(connection, query, *arguments)
+
+        return await _again_after_deadlock(attempt)
 
     async def require_ready(self) -> None:
         """Raises unless the log can be read, and the disk takes a write."""
         await self.fetch("SELECT FROM heads LIMIT 0")
         await self.fetch(_USE_THE_DISK)
 
+    async def in_transaction(self, work: Callable[[Sql], Awaitable[T]]) -> T:
+        """Does work that takes several statements or a long time. After a deadlock it is done again."""
+
+        async def attempt() -> T:
+            async with self.transaction() as transaction:
+                return await work(transaction)
+
+        return await _again_after_deadlock(attempt)
+
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Sql]:
-        """A transaction, for work that takes several statements or a long time."""
+        """A transaction, for work that can't be done twice, such as reading an upload."""
         async with self._wait_for_transaction(), self._connection() as connection:
             await _fetch(connection, "BEGIN ISOLATION LEVEL READ COMMITTED")
             try:
@@ -228,6 +258,9 @@ class Database:
         if isinstance(fault, asyncpg.DiskFullError):
             log.error("disk_full", reason=repr(fault))
             return DiskFull()
+        if isinstance(fault, asyncpg.DeadlockDetectedError):
+            log.warning("deadlock", reason=repr(fault))
+            return Deadlocked()
         log.warning("database_unavailable", reason=repr(fault))
         # The other connections may lead to a former primary, or know the types of a database that was since restored.
         await self._pool.expire_connections()

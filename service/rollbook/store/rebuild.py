@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import structlog
 
@@ -29,18 +30,24 @@ async def rebuild(database: Database, session_id: str, *, check: bool, progress:
     """
     deferred = [each for each in projections() if each.is_deferred]
     parts = 1 + len(deferred)
-    async with database.transaction() as transaction:
-        head = await heads.read(transaction, session_id)
-        require_installed(head.system)
-        differing = await _rebuild_inline(
+    head = await heads.read(database, session_id)
+    require_installed(head.system)
+
+    async def rebuild_inline(transaction: Sql) -> list[str]:
+        return await _rebuild_inline(
             transaction, head, inline_projections(), check=check, progress=lambda done: progress(done / parts)
         )
+
+    async def check_deferred(projection: Projection, transaction: Sql) -> bool:
+        differs = await _deferred_differs(Log(transaction, session_id, head.system, head.tip.seq), projection)
+        if differs and not check:
+            await forget_position(transaction, session_id, projection)
+        return differs
+
+    differing = await database.in_transaction(rebuild_inline)
     for parts_done, projection in enumerate(deferred, 2):
-        async with database.transaction() as transaction:
-            if await _deferred_differs(Log(transaction, session_id, head.system, head.tip.seq), projection):
-                differing.append(projection.name)
-                if not check:
-                    await forget_position(transaction, session_id, projection)
+        if await database.in_transaction(partial(check_deferred, projection)):
+            differing.append(projection.name)
         if not check:
             await catch_up(Log(database, session_id, head.system, head.tip.seq), projection)
         progress(parts_done / parts)
