@@ -12,11 +12,12 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.support.constants import SAME_NONCES
 from tests.support.every_route import operations
 from tests.support.marks import long_but
 from tests.support.random_play import OPTIONS, random_command
 from tests.support.seats import BUILDS, open_session
-from tests.support.servers import ROOT, Server, new_database
+from tests.support.servers import Server, new_database
 
 OPEN, MONSTERS = ["ken", "bo"], ["ogre", "shade"]
 GAMES = {system: (system, options) for system, options in OPTIONS.items()} | {"5e": ("generic", {"game": "5e"})}
@@ -261,8 +262,7 @@ def play(server, game, seed, steps, seen):
 
 @pytest.fixture(scope="module")
 def server(postgres):
-    same_nonces = {"PYTHONPATH": str(ROOT / "tests/support/same_nonces")}
-    with Server(database_url=new_database(postgres), env=same_nonces) as running:
+    with Server(database_url=new_database(postgres), env=SAME_NONCES) as running:
         yield running
 
 

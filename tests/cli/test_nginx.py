@@ -15,7 +15,7 @@ from rollbook import limits
 from tests.cli.callers import is_limited
 from tests.support.plug_ins import PLUG_INS, addresses
 from tests.support.seats import OPERATOR, Seat, answer, open_session
-from tests.support.servers import RATE_LIMIT, ROOT, Server, eventually
+from tests.support.servers import RATE_LIMIT, ROOT, Server, eventually, reserve_port
 
 (BLOCK,) = re.findall(r"```nginx\n(.*?)```", (ROOT / "docs/operating.md").read_text(), re.DOTALL)
 TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
@@ -39,8 +39,8 @@ def proxy(request, behind, tmp_path_factory):
         assert not os.environ.get("CI"), "CI must not skip the nginx test"
         pytest.skip("no nginx on PATH")
     prefix, folder = request.param, tmp_path_factory.mktemp("nginx")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    reserved = reserve_port()
+    port = reserved.getsockname()[1]
     assert re.findall("listen (.*?);", BLOCK) == ["80", "[::]:80"] and "http://127.0.0.1:8000" in BLOCK
     # A machine may have no IPv6.
     block = BLOCK.replace("listen 80;", f"listen 127.0.0.1:{port};").replace("listen [::]:80;", "")
@@ -54,7 +54,7 @@ def proxy(request, behind, tmp_path_factory):
     )
     url = f"http://127.0.0.1:{port}{prefix}"
     command = [program, "-p", folder, "-c", folder / "nginx.conf", "-e", folder / "error.log"]
-    with subprocess.Popen(command) as nginx, httpx.Client(base_url=url, timeout=30, trust_env=False) as http:
+    with reserved, subprocess.Popen(command) as nginx, httpx.Client(base_url=url, timeout=30, trust_env=False) as http:
         try:
             eventually(lambda: is_listening(port))
             yield SimpleNamespace(http=http, url=url, port=port, prefix=prefix, folder=folder)

@@ -43,7 +43,7 @@ def test_the_embedded_postgres_comes_back_by_itself_and_after_dying_with_its_ser
         kill_family(embedded_postmaster(folder))
         crowd.plays_on()
         assert crowd.failures[503]
-        assert "postgres_restarted" in server.log
+        eventually(lambda: "postgres_restarted" in server.log)
 
         psutil.Process(server.process.pid).suspend()  # so that it can't start another in between
         kill_family(embedded_postmaster(folder))

@@ -16,7 +16,8 @@ class Backup:
 
     def restore(self):
         """In place, so that the server's connections live on and tell it nothing."""
-        self._cluster.run("pg_restore", "--clean", "--single-transaction", "-d", self._cluster.url, self._file)
+        url = f"{self._cluster.url}&options=--deadlock_timeout%3D10s"  # see `locks.WIN_DEADLOCKS`
+        self._cluster.run("pg_restore", "--clean", "--single-transaction", "-d", url, self._file)
 
 
 @pytest.fixture

@@ -23,6 +23,9 @@ class Note:
 
     def __init__(self, gm, text="All is well."):
         self._connection = HTTPConnection("127.0.0.1", gm.server.settings["port"], timeout=60)
+        # The server has then taken the connection, so it reads the note no later than any request that follows.
+        self._connection.request("GET", "/health")
+        self._connection.getresponse().read()
         headers = {"Authorization": f"Bearer {gm.token}"}
         self._connection.request("POST", f"{gm.path}/notes", json.dumps({"text": text}), headers)
 

@@ -22,10 +22,15 @@ def test_a_rewind_gets_through_while_another_server_hammers_the_session(database
         crowd = Crowd(busy, sessions=1, pause=0)
         gm = crowd.gms[0].at(quiet)
         oldest = gm.post("/rolls", notation="d20")
+
+        def amid_play(path, **fields):
+            crowd.plays_on(1)
+            return gm.post(path, **fields)
+
         with crowd:
             crowd.plays_on(40)
-            rewinds = [gm.post("/rewinds", mode="reroll", target=oldest["action"], reason="again") for _ in range(5)]
-            rolls = [gm.post("/rolls", notation="d20") for _ in range(10)]
+            rewinds = [amid_play("/rewinds", mode="reroll", target=oldest["action"], reason="again") for _ in range(5)]
+            rolls = [amid_play("/rolls", notation="d20") for _ in range(10)]
         for replies in (rewinds, rolls):
             own = sum(len(reply["events"]) for reply in replies)
             assert replies[-1]["head"]["seq"] - replies[0]["action"] >= own, "nobody else played in between"

@@ -1,6 +1,7 @@
 import asyncpg
 import pytest
 
+from tests.faults.locks import WIN_DEADLOCKS
 from tests.store.filling import fill_every_table, rows_of
 from tests.support.seats import OPERATOR
 from tests.support.servers import sql
@@ -20,8 +21,9 @@ from tests.support.servers import sql
 )
 def test_the_database_refuses_even_a_superuser_a_change_to_an_event(server, table, role, change):
     table()
+    url = server.settings["database_url"]
     with pytest.raises(asyncpg.IntegrityConstraintViolationError, match="events are immutable"):
-        sql(server.settings["database_url"], f"BEGIN; SET session_replication_role = {role}; {change}; ROLLBACK")
+        sql(url, f"BEGIN; {WIN_DEADLOCKS}; SET session_replication_role = {role}; {change}; ROLLBACK")
 
 
 def test_erasure_leaves_no_row_of_the_session_and_every_row_of_another(server):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.faults.locks import WIN_DEADLOCKS
 from tests.store.filling import DEFERRED, PROJECTIONS, catch_up, fill_every_table, rows_of
 from tests.support.seats import OPERATOR, answer
 from tests.support.servers import Server, sql
@@ -75,7 +76,7 @@ def test_sessions_are_listed_and_played_after_every_projection_was_truncated(dat
     with Server(database_url=database) as server:
         listed, played = fill_every_table(server), fill_every_table(server)
         sessions = server.http.get("/v1/sessions", headers=OPERATOR).json()
-        sql(database, f"TRUNCATE {', '.join(PROJECTIONS)}")
+        sql(database, f"{WIN_DEADLOCKS}; TRUNCATE {', '.join(PROJECTIONS)}")
         played.play("checks", character="ken", skill="will", faces=[4])
         now = server.http.get("/v1/sessions", headers=OPERATOR).json()
         moved = dict.fromkeys(("head", "events", "bytes", "last_activity_at"))

@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
+from tests.faults.locks import WIN_DEADLOCKS
 from tests.store.filling import PROJECTIONS, fill_every_table, rows_of
 from tests.support.servers import Server, sql
 
@@ -8,7 +9,7 @@ def test_emptied_projections_come_back_for_every_session(database):
     with Server(database_url=database) as server:
         sessions = [fill_every_table(server).session for _ in range(2)]
         before = [rows_of(database, session) for session in sessions]
-        sql(database, f"TRUNCATE {', '.join(PROJECTIONS)}")
+        sql(database, f"{WIN_DEADLOCKS}; TRUNCATE {', '.join(PROJECTIONS)}")
 
         result = server.run("rebuild")
 

@@ -9,4 +9,5 @@ def changed(constants):
     return {"PYTHONPATH": str(Path(__file__).with_name("patched")), "CHANGED_CONSTANTS": json.dumps(constants)}
 
 
+SAME_NONCES = {"PYTHONPATH": str(Path(__file__).with_name("same_nonces"))}  # so a command always gets the same dice
 IMPATIENT = changed({"store.database.QUERY_SECONDS": 4})

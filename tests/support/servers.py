@@ -5,6 +5,7 @@ import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -67,11 +68,21 @@ def eventually(condition, seconds=30):
     return value
 
 
+def reserve_port():
+    """A socket that holds a free port without listening, so that a server can use it and no other test is given it."""
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("", 0))
+    return holder
+
+
 class Server:
     """`rollbook serve` on a free port, which it keeps when it is started again. Settings are named as the flags."""
 
     def __init__(self, *arguments, env=None, program=ROLLBOOK, **settings):
-        self.settings = {"port": 0, "admin_key": ADMIN_KEY, "signing_key": SIGNING_KEY, "rate_limit": RATE_LIMIT}
+        self._reserved = reserve_port()
+        port = self._reserved.getsockname()[1]
+        self.settings = {"port": port, "admin_key": ADMIN_KEY, "signing_key": SIGNING_KEY, "rate_limit": RATE_LIMIT}
         self.settings |= settings
         self._command, self._env = [program, *(arguments or ["serve"])], env or {}
         self._log = tempfile.NamedTemporaryFile("a")  # noqa: SIM115 (closed in __exit__)
@@ -82,6 +93,7 @@ class Server:
 
     def __exit__(self, *_):
         self.stop()
+        self._reserved.close()
         self._log.close()
         self._scratch.cleanup()
 
@@ -99,8 +111,9 @@ class Server:
         found = re.search(r"http://[\d.]+:(\d+)", self.greeting)
         assert found, self.log
         self.url, self.settings["port"] = found[0], int(found[1])
+        # No TLS is used, and loading its roots is slow.
         self.http = httpx.Client(
-            base_url=self.url, timeout=60, trust_env=False, limits=httpx.Limits(keepalive_expiry=2)
+            base_url=self.url, timeout=60, trust_env=False, verify=False, limits=httpx.Limits(keepalive_expiry=2)
         )
         self.http.get("/health").raise_for_status()
         return self
@@ -118,7 +131,8 @@ class Server:
 
     @property
     def log_lines(self):
-        return [json.loads(line) for line in self.log.splitlines()]
+        *whole_lines, _being_written = self.log.split("\n")
+        return [json.loads(line) for line in whole_lines]
 
     def run(self, *arguments, **more):
         """Another command, on this server's database."""

@@ -36,10 +36,21 @@ async function open(link) {
     }
   }
 
-  const press = async (within, name) => (await find(`${within} :is(button, label)`, new RegExp(`^${name}$`))).click();
+  /** The page may draw an element anew between finding and clicking it. */
+  async function click(selector, pattern) {
+    const element = await find(selector, pattern);
+    try {
+      await element.click();
+    } catch (error) {
+      if (await element.evaluate((each) => each.isConnected)) throw error;
+      await click(selector, pattern);
+    }
+  }
+
+  const press = (within, name) => click(`${within} :is(button, label)`, new RegExp(`^${name}$`));
   const type = async (selector, text) => (await find(selector, /^/)).type(text);
   await find("[role=status]", /Live/);
-  return { find, press, type };
+  return { find, click, press, type };
 }
 
 try {
@@ -51,7 +62,7 @@ try {
   await ada.press(".character .result", "Roll damage");
   for (const member of [gm, ada]) await member.find(".entry", /Ken rolls (critical )?damage.*Ogre takes/);
 
-  await (await ada.find(".entry .number", /Explain/)).click();
+  await ada.click(".entry .number", /Explain/);
   await ada.press("dialog", "Dispute");
   await ada.type("dialog textarea", "That die was cocked.");
   await ada.press("dialog", "Send to the GM");

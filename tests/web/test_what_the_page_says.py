@@ -63,6 +63,7 @@ def test_a_refusal_on_a_phone_outlasts_the_preview_that_follows_it(table, window
     with gm.page.expect_request(lambda sent: "previews" in sent.url and "difficulty" in sent.post_data):
         form = gm.play("Test", attribute="Life", difficulty=12)
     expect(form.get_by_role("alert")).to_be_visible()
+    gm.page.route("**/previews", lambda route: route.continue_())  # or one that is sent later would be held for ever
     for held in previews:
         held.continue_()
     expect(form.locator(".chances")).to_be_visible()

@@ -5,6 +5,7 @@ from collections import Counter
 from random import Random
 from types import SimpleNamespace
 
+from tests.support.constants import SAME_NONCES
 from tests.support.random_play import OPTIONS, random_command
 from tests.support.seats import open_session
 from tests.support.servers import Server, new_database
@@ -72,8 +73,10 @@ class Game:
 
 
 def test_through_random_play_and_restarts(server, tab):
-    with Server(database_url=server.settings["database_url"]) as flaky:
-        games = [Game(server, system) for system in OPTIONS]
+    url = server.settings["database_url"]
+    # The dice decide which later steps the server takes, and each kind of step must be among them.
+    with Server(database_url=url, env=SAME_NONCES) as steady, Server(database_url=url) as flaky:
+        games = [Game(steady, system) for system in OPTIONS]
         mirrors = []
         for place, game in enumerate(games):
             # The first to follow has the stream, and tells the other when to read.

@@ -99,7 +99,8 @@ def test_the_gm_removes_a_player_stops_inviting_and_disconnects(table, tab, room
     ended = room.state["metadata"][CONNECTION]
     press(mira.popover, "Invite again")
     expect(mira.popover.get_by_text("Anybody who opens this room")).to_be_visible()
-    assert room.state["metadata"][CONNECTION] != ended and names(gm) == ["Mira"]
+    mira.until(lambda: room.state["metadata"][CONNECTION] != ended, True)
+    assert names(gm) == ["Mira"]
     press(ada.popover, "Join as a new player")
     ada.expect_live().expect_bars(Ken=("3 / 3", 1))
 

@@ -27,7 +27,7 @@ def test_one_click_gives_the_seat_back_and_newcomers_can_still_join(table, tab, 
 
     ada = tab("Ada")  # who does nothing but open the room
     expect(mira.badge).to_have_text("1")
-    assert "Ada asks for their seat" in mira.told_the_host()
+    mira.until(lambda: "Ada asks for their seat" in mira.told_the_host(), True)
     expect(mira.popover.get_by_text("Ada asks for their seat")).to_contain_text(code_of(ada.toggle()))
     press(mira.popover, "Give Ada their seat")
     ada.expect_live()
