@@ -86,6 +86,13 @@ def twin(server):
         yield running
 
 
+@pytest.fixture(scope="session")
+def keyless(postgres):
+    """A server with no operator key, on which anybody may open a session."""
+    with Server(database_url=new_database(postgres), admin_key=None) as running:
+        yield running
+
+
 @pytest.fixture
 def table(server):
     """Opens a session of the given system, and gives its GM's seat."""

@@ -4,6 +4,7 @@ import pytest
 
 from rollbook import limits
 from tests.support.every_route import operations
+from tests.support.quick_play import play
 from tests.support.seats import KEN, OPERATOR, answer
 
 CHECK = {"character": "ken", "skill": "force"}
@@ -130,8 +131,9 @@ def test_members_and_characters_have_a_limit(gm):
     for _ in range(limits.MEMBERS - 1):
         gm.invite()
     assert gm.refused("/members", name="One more", role="player")["code"] == "limit_reached"
-    for number in range(limits.CHARACTERS - 1):
-        gm.create(f"c{number}")
+    extras = range(limits.CHARACTERS - 2)
+    play(gm, ({"type": "wtfm.create_character", "id": f"c{number}", "name": "Extra"} | KEN for number in extras))
+    gm.create("last")
     assert gm.refused("characters", name="One more", **KEN)["code"] == "limit_reached"
 
 

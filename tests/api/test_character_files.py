@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.seats import BUILDS, answer, data
-from tests.support.servers import rollbook
+from tests.support.verifying import verified
 
 PLAYED = {
     "wtfm": [("wounds", {}), ("checks", {"skill": "will", "faces": [1]})],
@@ -47,7 +47,7 @@ def test_a_played_character_arrives_whole_but_for_their_open_roll(table, system)
     sequel.play(PLAYED[system][-1][0], character="ken", **PLAYED[system][-1][1])
     sequel.rewind("restore", sequel.rewind("void", made))
     assert sequel.rewind("amend", made, changes={"name": "Kenneth"})["characters"][0]["name"] == "Kenneth"
-    assert rollbook("verify", "-", "--rules", stdin=sequel.archive().decode()).returncode == 0
+    assert verified(sequel.archive(), "--rules")
 
 
 def test_an_export_holds_no_secret_and_a_secret_character_stays_one(table):

@@ -7,6 +7,7 @@ import pytest
 from tests.support.constants import changed
 from tests.support.seats import OPERATOR, Seat, answer, open_session
 from tests.support.servers import Server, eventually, rollbook, sql
+from tests.support.verifying import verified
 
 AT_ONCE = changed({"limits.DELETION_SECONDS": 0})
 EAGER = changed({"sessions.deletions.POLL_SECONDS": 0.05})
@@ -31,7 +32,7 @@ def test_a_deletion_is_announced_and_closes_play_until_it_is_called_off(table, t
         gm.refused("/sittings")["code"] == gm.refused("/character-copies", character="ken")["code"] == "session_closed"
     )
     assert answer(gm.request("DELETE", ""), 409)["code"] == "deletion_pending"
-    assert rollbook("verify", "-", stdin=ada.archive().decode()).returncode == 0
+    assert verified(ada.archive())
 
     gm.post("/deletion-cancellations")
     assert (ada.get()["closed"], ada.get()["sitting"], "erases_at" in ada.get()) == (False, 1, False)
@@ -82,7 +83,7 @@ def test_servers_erase_what_is_due_and_a_restore_starts_the_wait_again(database)
         first, second = ada.at(server).events(type="session.deletion_announced")
         assert second["actor"] == "operator" and second["data"]["erases_at"][:10] > first["data"]["erases_at"][:10]
         assert kept.at(server).get() and mislisted.at(server).get()
-        assert rollbook("verify", "-", "--rules", stdin=restored.at(server).archive().decode()).returncode == 0
+        assert verified(restored.at(server).archive(), "--rules")
         assert "session_not_erased" not in server.log
 
 

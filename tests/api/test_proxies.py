@@ -19,22 +19,21 @@ PROXIED = [
 ]
 
 
-def test_a_forwarded_request_opens_and_imports_nothing_but_may_play(database):
-    with Server(database_url=database, admin_key=None) as server:
-        for headers in PROXIED:
-            for path in ("/v1/sessions", "/v1/archives"):
-                detail = answer(server.http.post(path, json=SESSION, headers=headers), 403)["detail"]
-                assert "ROLLBOOK_ADMIN_KEY" in detail and "--open" in detail
-        with socket.create_connection(("127.0.0.1", server.settings["port"])) as as_bare_nginx:
-            as_bare_nginx.sendall(b"POST /v1/sessions HTTP/1.0\r\nHost: 127.0.0.1\r\nContent-Length: 0\r\n\r\n")
-            assert b" 403 " in as_bare_nginx.recv(100)
+def test_a_forwarded_request_opens_and_imports_nothing_but_may_play(keyless):
+    for headers in PROXIED:
+        for path in ("/v1/sessions", "/v1/archives"):
+            detail = answer(keyless.http.post(path, json=SESSION, headers=headers), 403)["detail"]
+            assert "ROLLBOOK_ADMIN_KEY" in detail and "--open" in detail
+    with socket.create_connection(("127.0.0.1", keyless.settings["port"])) as as_bare_nginx:
+        as_bare_nginx.sendall(b"POST /v1/sessions HTTP/1.0\r\nHost: 127.0.0.1\r\nContent-Length: 0\r\n\r\n")
+        assert b" 403 " in as_bare_nginx.recv(100)
 
-        for host in ("localhost:8000", "LOCALHOST", "[::1]:8000", "127.0.0.1"):
-            opened = answer(server.http.post("/v1/sessions", json=SESSION, headers={"Host": host}), 201)
-        gm = Seat.opened(server, opened)
-        gm.headers = PROXIED[0]
-        joining = {"code": gm.post("/invitations", role="player")["code"], "name": "Ada"}
-        answer(server.http.post("/v1/joins", json=joining, headers=gm.headers), 201)
+    for host in ("localhost:8000", "LOCALHOST", "[::1]:8000", "127.0.0.1"):
+        opened = answer(keyless.http.post("/v1/sessions", json=SESSION, headers={"Host": host}), 201)
+    gm = Seat.opened(keyless, opened)
+    gm.headers = PROXIED[0]
+    joining = {"code": gm.post("/invitations", role="player")["code"], "name": "Ada"}
+    answer(keyless.http.post("/v1/joins", json=joining, headers=gm.headers), 201)
 
 
 def test_the_flag_open_lets_it_through(database):

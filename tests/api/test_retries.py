@@ -8,7 +8,7 @@ from http.client import HTTPConnection
 import pytest
 
 from tests.support.seats import KEN, OPERATOR, Seat, answer, open_session
-from tests.support.servers import Server, eventually, new_database, sql
+from tests.support.servers import Server, eventually, sql
 
 DICE = {"notation": "20d100"}  # too many to fall the same way twice
 ADA = {"name": "Ada", "role": "player"}
@@ -18,13 +18,6 @@ SESSION = {"name": "The Sunken Keep", "system": "wtfm"}
 @pytest.fixture
 def gm(table):
     return table()
-
-
-@pytest.fixture(scope="module")
-def keyless(postgres):
-    """A server on which anybody may open a session."""
-    with Server(database_url=new_database(postgres), admin_key=None) as running:
-        yield running
 
 
 def send(seat, path="/rolls", fields=DICE, key="the key", method="POST", **headers):

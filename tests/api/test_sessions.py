@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.quick_play import play
 from tests.support.seats import KEN, OPERATOR, answer
 
 
@@ -78,8 +79,7 @@ def test_pages_go_both_ways_and_their_cursor_works_on_the_last_too(gm):
 def test_filters_find_rare_events_in_a_long_log(gm):
     ada = gm.invite()
     early = ada.post("/rolls", notation="d6")["action"]
-    for _ in range(600):
-        gm.post("/notes", text="n")
+    play(gm, [{"type": "wtfm.check", "character": "ken", "skill": "will", "faces": [4]}] * 600)
     gm.post("/sittings")
     late = gm.play("wounds", character="ken")["action"]
 

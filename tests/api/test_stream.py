@@ -39,6 +39,14 @@ def another_server(server):
         yield start
 
 
+@pytest.fixture(scope="module")
+def small(server):
+    """It holds two streams, and its tickets have expired when it gives them."""
+    constants = changed({"limits.STREAMS_PER_PROCESS": 2, "limits.TICKET_SECONDS": -1})
+    with Server(database_url=server.settings["database_url"], env=constants) as running:
+        yield running
+
+
 def note(seat, text="Rain.", **fields):
     return seat.post("/notes", text=text, **fields)["action"]
 
@@ -164,8 +172,8 @@ def test_a_ticket_lasts_12_hours(gm):
     assert datetime.fromisoformat(before).replace(microsecond=0) <= issued <= datetime.fromisoformat(after)
 
 
-def test_an_expired_ticket_is_refused_and_its_holder_can_not_lengthen_it(gm, another_server):
-    expired = ticket_of(gm.at(another_server({"limits.TICKET_SECONDS": -1})))
+def test_an_expired_ticket_is_refused_and_its_holder_can_not_lengthen_it(gm, small):
+    expired = ticket_of(gm.at(small))
     assert "expired" in refusal(gm, 401, ticket=expired)["detail"]
     *start, expires, signature = expired.split("_")
     refusal(gm, 401, ticket="_".join([*start, str(int(expires) + NEVER_SECONDS), signature]))
@@ -236,16 +244,16 @@ def test_a_reader_who_stalls_is_dropped_while_the_others_go_on(gm, another_serve
     assert [line for line in impatient.log_lines if line.get("cut")]
 
 
-def test_a_stream_ends_with_its_connection_though_a_request_was_pipelined_behind_it(gm, another_server):
-    alone = another_server({})
+def test_a_stream_ends_with_its_connection_though_a_request_was_pipelined_behind_it(gm, small):
+    eventually(lambda: open_streams(small) == 0)
     asked = (
         f"GET {gm.path}{path} HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {gm.token}\r\n\r\n"
         for path in ("/stream", "/me")
     )
-    with socket.create_connection(("127.0.0.1", alone.settings["port"])) as connection:
+    with socket.create_connection(("127.0.0.1", small.settings["port"])) as connection:
         connection.sendall("".join(asked).encode())
-        eventually(lambda: open_streams(alone) == 1)
-    eventually(lambda: note(gm.at(alone)) and open_streams(alone) == 0)
+        eventually(lambda: open_streams(small) == 1)
+    eventually(lambda: note(gm.at(small)) and open_streams(small) == 0)
 
 
 def test_a_member_may_have_only_so_many_streams_open(gm):
@@ -266,8 +274,8 @@ def test_a_member_may_have_only_so_many_streams_open(gm):
         eventually(has_room)
 
 
-def test_a_process_may_have_only_so_many_streams_open(table, another_server):
-    small = another_server({"limits.STREAMS_PER_PROCESS": 2})
+def test_a_process_may_have_only_so_many_streams_open(table, small):
+    eventually(lambda: open_streams(small) == 0)
     first, second, third = (table().at(small) for _ in range(3))
     with Listener(first), Listener(second):
         assert refusal(third, 429)["code"] == "too_many_streams"

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.seats import actions, answer, data, types
+from tests.support.verifying import verified
 
 BOW = {"name": "Bow", "how": "declare", "effects": {"chance_bonus": 1}}
 
@@ -109,7 +110,7 @@ def test_damage_after_a_blind_attack_answers_the_same_for_a_hit_and_a_miss(game)
     assert answers[0] == answers[1]
 
 
-def test_what_the_rules_refuse_for_a_hidden_reason_is_logged_for_the_gm(game, server):
+def test_what_the_rules_refuse_for_a_hidden_reason_is_logged_for_the_gm(game):
     gm = game("jit")
     gm.ada.play("tests", character="ken", attribute="life", difficulty=9, visibility="gm")
     attempt = gm.ada.play("damage-rolls", character="ken")
@@ -118,7 +119,7 @@ def test_what_the_rules_refuse_for_a_hidden_reason_is_logged_for_the_gm(game, se
 
     gm.ada.post("/rolls", notation="d6", cause=attempt["action"])
     assert len(gm.rewind("back", gm.events(type="jit.test_rolled")[0])["voided"]) == 2
-    assert "differ on 0 actions" in server.run("verify", "--rules", "-", stdin=gm.archive().decode()).stdout
+    assert "differ on 0 actions" in verified(gm.archive(), "--rules")
 
 
 def test_a_blind_roller_is_not_told_that_their_roll_was_voided(game):
@@ -168,7 +169,7 @@ def test_a_correction_does_not_tell_a_hidden_die(game):
     assert logs == [["Something hidden changes the sheet of Ken: will from 2 to 3"]] * 2
 
 
-def test_a_ruling_that_changes_only_the_hidden_part_of_an_action_does_not_show(game, server):
+def test_a_ruling_that_changes_only_the_hidden_part_of_an_action_does_not_show(game):
     gm = game("jit")
     ogre = gm.create("ogre", secret=True)
     gm.ada.play("attacks", character="ken", targets=["ogre"], faces=[15])
@@ -179,7 +180,7 @@ def test_a_ruling_that_changes_only_the_hidden_part_of_an_action_does_not_show(g
     assert gm.ada.events(after=dispute["action"]) == gm.ada.events(status="rejudged") == []
     assert gm.ada.status(damage) == gm.ada.get(f"/actions/{damage['action']}")["status"] == "standing"
     assert b"rejudged" not in gm.ada.archive()
-    assert server.run("verify", "-", stdin=gm.ada.archive().decode()).returncode == 0
+    assert verified(gm.ada.archive())
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.every_route import operations
 from tests.support.seats import KEN, OPERATOR, answer, open_session
-from tests.support.servers import ADMIN_KEY, Server
+from tests.support.servers import ADMIN_KEY
 
 EVERYBODY = {"nobody", "stranger", "revoked", "spectator", "player", "gm", "host", "operator"}
 MEMBERS, PLAYERS, GM = {"spectator", "player", "gm"}, {"player", "gm"}, {"gm"}
@@ -146,10 +146,9 @@ def test_an_erased_session_is_gone_from_every_server(server, twin, table):
     assert server.http.delete(gm.path, headers=OPERATOR).status_code == 404
 
 
-def test_with_no_operator_key_anybody_opens_sessions_and_nobody_lists_them_or_erases_them_at_once(database):
-    with Server(database_url=database, admin_key=None) as server:
-        gm = open_session(server)
-        assert server.http.post("/v1/sessions", json={"name": "n", "system": "wtfm"}).status_code == 201
-        assert server.http.get("/v1/sessions").status_code == server.http.delete(gm.path).status_code == 403
-        assert server.http.post("/v1/host-keys", json={"name": "n"}).status_code == 403
-        assert gm.request("DELETE", "").status_code == 202
+def test_with_no_operator_key_anybody_opens_sessions_and_nobody_lists_them_or_erases_them_at_once(keyless):
+    gm = open_session(keyless)
+    assert keyless.http.post("/v1/sessions", json={"name": "n", "system": "wtfm"}).status_code == 201
+    assert keyless.http.get("/v1/sessions").status_code == keyless.http.delete(gm.path).status_code == 403
+    assert keyless.http.post("/v1/host-keys", json={"name": "n"}).status_code == 403
+    assert gm.request("DELETE", "").status_code == 202

@@ -9,7 +9,7 @@ from rollbook import limits
 from tests.chats.samples import MESSAGES, PASSWORD, ROLL20_PAGE, USERS, message, world
 from tests.integrations.foundry.worlds import d20, member, rolled, totals
 from tests.support.seats import OPERATOR, Seat, answer
-from tests.support.servers import rollbook
+from tests.support.verifying import verified
 
 
 def seat_of(server, token):
@@ -60,9 +60,8 @@ def test_a_world_becomes_a_session_that_verifies(server, tmp_path):
         ("Beggar", None),
     ]
     assert not any(secret in json.dumps([ada.get(), ada.events()]) for secret in ("duke", "Ghost", "DC 31"))
-    (archive := tmp_path / "archive").write_bytes(gm.archive())
-    assert PASSWORD not in archive.read_text()
-    assert rollbook("verify", "--rules", archive).returncode == 0
+    assert PASSWORD not in gm.archive().decode()
+    assert verified(gm.archive(), "--rules")
 
 
 def test_into_adds_only_what_is_new(server, tmp_path):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.servers import ROLLBOOK, ROOT, Server, environment, new_database
+from tests.support.servers import ROLLBOOK, ROOT, environment
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("examples/*/README.md"))]
 EXAMPLE = re.compile(r"^```bash\n(.*?)^```\n(?:\n```text\n(.*?)^```$)?", re.DOTALL | re.MULTILINE)
@@ -22,25 +22,19 @@ def name(page):
     return str(page.relative_to(ROOT))
 
 
-@pytest.fixture(scope="module")
-def open_server(postgres):
-    with Server(database_url=new_database(postgres), admin_key=None) as server:
-        yield server
-
-
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=name)
-def test_the_examples_print_what_the_page_says(page, open_server, tmp_path):
+def test_the_examples_print_what_the_page_says(page, keyless, tmp_path):
     shell_functions = examples(ROOT / "README.md")[0][0]
     commands = f"\necho; echo '{BOUNDARY}'\n".join(commands for commands, _ in examples(page))
-    script = f"set -euo pipefail\n{shell_functions}\n{commands}".replace("http://127.0.0.1:8000", open_server.url)
-    variables = environment(**open_server.settings) | {"PATH": f"{Path(ROLLBOOK).parent}:{os.environ['PATH']}"}
+    script = f"set -euo pipefail\n{shell_functions}\n{commands}".replace("http://127.0.0.1:8000", keyless.url)
+    variables = environment(**keyless.settings) | {"PATH": f"{Path(ROLLBOOK).parent}:{os.environ['PATH']}"}
 
     run = subprocess.run(
         ["bash", "-c", script], cwd=tmp_path, env=variables, capture_output=True, text=True, timeout=120
     )
 
     assert run.returncode == 0, run.stdout + run.stderr
-    outputs = run.stdout.replace(open_server.url, "http://127.0.0.1:8000").split(BOUNDARY)
+    outputs = run.stdout.replace(keyless.url, "http://127.0.0.1:8000").split(BOUNDARY)
     for (_, expected), output in zip(examples(page), outputs, strict=True):
         for line in expected.splitlines():
             assert re.search(".*".join(map(re.escape, line.split("…"))), output), f"{line!r} is not in:\n{output}"

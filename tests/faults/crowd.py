@@ -1,18 +1,16 @@
 """Clients who keep playing through a fault, each sending a request again with its key until it is answered."""
 
 import itertools
-import tempfile
 import time
 import uuid
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
-from click.testing import CliRunner
 
-from rollbook.cli import cli
 from tests.support.seats import answer, open_session
 from tests.support.servers import eventually
+from tests.support.verifying import verified
 
 PLAYERS_PER_SESSION = 3
 PATIENCE_SECONDS = 90
@@ -107,10 +105,7 @@ class Crowd:
             for reply in answered.values():
                 for told in reply["events"]:
                     assert events[told["seq"] - 1]["proof"] == told["proof"]
-            with tempfile.NamedTemporaryFile(buffering=0) as archive:
-                archive.write(gm.archive())
-                verified = CliRunner().invoke(cli, ["verify", archive.name, "--rules"], catch_exceptions=False)
-            assert verified.exit_code == 0, verified.output
+            assert verified(gm.archive(), "--rules")
         checked = self._servers[0].run("rebuild", "--check")
         assert checked.returncode == 0, checked.stdout + checked.stderr
 

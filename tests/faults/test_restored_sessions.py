@@ -7,7 +7,8 @@ from tests.faults.test_restores import Backup, roll
 from tests.support.constants import changed
 from tests.support.receivers import LOOPBACK, Receiver, Reply, add_webhook, listed, once
 from tests.support.seats import answer, open_session
-from tests.support.servers import Server, eventually, new_database, rollbook, sql
+from tests.support.servers import Server, eventually, new_database, sql
+from tests.support.verifying import verified
 
 QUICK = changed({"webhooks.deliveries.POLL_SECONDS": 0.05, "webhooks.delivery.FIRST_WAIT_SECONDS": 0.02})
 
@@ -19,7 +20,7 @@ def assert_noted_once(gm, ada, lost):
     [noted] = gm.events(type="session.restored")
     assert (noted["actor"], noted["nonce"], noted.get("roll")) == ("operator", seen["nonce"], None)
     assert ada.events(type="session.restored") == []
-    assert rollbook("verify", "-", "--rules", stdin=gm.archive().decode()).returncode == 0
+    assert verified(gm.archive(), "--rules")
 
 
 def test_pg_restore_under_a_running_server_that_still_has_the_restored_head(cluster):

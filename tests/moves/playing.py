@@ -3,6 +3,7 @@
 import hmac
 
 from rollbook.systems.generic.moves.definitions import with_game_read
+from tests.support.verifying import verified
 from tests.systems.game import Game
 
 
@@ -40,8 +41,7 @@ def spare(action, role, sides, ordinal=1):
 
 
 def verifies(gm):
-    done = gm.server.run("verify", "--rules", "-", stdin=gm.archive().decode())
-    return done.returncode == 0 and "differ on 0 actions" in done.stdout
+    return "differ on 0 actions" in verified(gm.archive(), "--rules")
 
 
 class Table(Game):

@@ -13,6 +13,7 @@ from rollbook.systems.registry import installed
 from rollbook.systems.rulebook import tag_of
 from tests.support.seats import OPERATOR, Seat, answer
 from tests.support.servers import Server, rollbook, sql
+from tests.support.verifying import verified
 
 RELEASES = sorted(backup.parent for backup in Path(__file__).parent.glob("*/backup.zip"))
 
@@ -41,7 +42,7 @@ def play_on(gm, view):
     gm.rewind("restore", gm.rewind("void", {"action": gm.events(type="character.created")[0]["seq"]}))
     assert holds(gm.get()["characters"], view["characters"])
     gm.post("/rolls", notation="d20", character="ken")
-    assert rollbook("verify", "-", stdin=gm.archive().decode()).returncode == 0
+    assert verified(gm.archive())
 
 
 def test_this_release_is_frozen_with_every_event_type():
@@ -90,7 +91,7 @@ def test_its_database_opens_rebuilds_and_plays_on(release):
 def test_its_archives_verify_import_and_play_on(release, server):
     for system, then in expected(release)["sessions"].items():
         archive = release / f"{system}.jsonl"
-        assert rollbook("verify", archive, "--key", expected(release)["key"]).returncode == 0
+        assert verified(archive.read_bytes(), "--key", expected(release)["key"])
         gm = Seat.opened(
             server, answer(server.http.post("/v1/archives", content=archive.read_bytes(), headers=OPERATOR), 201)
         )

@@ -14,6 +14,7 @@ import pytest
 from tests.promises.first_release import first_release
 from tests.support.seats import OPERATOR, Seat, actions, answer, open_session
 from tests.support.servers import Server, new_database, rollbook, sql
+from tests.support.verifying import verified
 
 SCRIPTS = {"wtfm": "wtfm", "jit": "jit", "wym": "wym", "3d": "three_d"}  # in that release's freeze.py
 KEYED = {"json": {"notation": "2d6"}, "headers": {"Idempotency-Key": "once"}}
@@ -196,8 +197,7 @@ def test_old_actions_are_rewound_and_the_archive_verifies(today, games):
         gm.rewind("amend", old["blind"], changes={"notation": "d20 + 1"})
         gm.rewind("reroll", old["roll"])
         gm.rewind("back", old["keyed"])
-        archive = gm.archive().decode()
-        succeeds(rollbook("verify", "-", "--rules", stdin=archive))
+        assert verified(gm.archive(), "--rules")
     succeeds(today.run("rebuild", "--check"))
 
 
@@ -232,6 +232,6 @@ def test_a_wound_that_outlived_a_reroll_in_release_1_0_0_stays(release, database
     gm.rewind("void", first)
     gm.rewind("amend", trap, changes={"label": "Trap"})
     assert gm.status(hurt) == "standing"
-    succeeds(rollbook("verify", "-", "--rules", stdin=gm.archive().decode()))
+    assert verified(gm.archive(), "--rules")
     gm.rewind("reroll", trap, faces=[4])
     assert gm.status(hurt) == "void"

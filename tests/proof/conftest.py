@@ -1,10 +1,9 @@
 from dataclasses import dataclass
 
 import pytest
-from click.testing import CliRunner
 
-from rollbook.cli import cli
 from tests.proof.second_opinion import Archive
+from tests.support import verifying
 from tests.support.seats import Seat, open_session
 
 
@@ -74,10 +73,5 @@ def archive(game):
 
 
 @pytest.fixture
-def verify(tmp_path):
-    def run(content, *options):
-        file = tmp_path / "archive.jsonl"
-        file.write_bytes(bytes(content))
-        return CliRunner().invoke(cli, ["verify", str(file), *options], catch_exceptions=False)
-
-    return run
+def verify():
+    return verifying.verify

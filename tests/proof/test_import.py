@@ -9,6 +9,7 @@ from rollbook.game.declarations import core_effects
 from rollbook.systems.rulebook import tag_of
 from tests.promises.freeze import GAMES, play_everything
 from tests.proof.second_opinion import Archive
+from tests.support.quick_play import play
 from tests.support.seats import OPERATOR, Seat, answer
 from tests.support.servers import Server, sql
 
@@ -70,8 +71,7 @@ def test_an_imported_game_can_be_imported_again(server, archive):
 def test_a_log_longer_than_one_insert(server, table):
     gm = table("wtfm")
     gm.create("ken")
-    for _ in range(210):
-        gm.post("/rolls", notation="d6")
+    play(gm, [{"type": "dice.roll", "notation": "d6"}] * 210)
     moved = imported(server, Archive(gm.archive()).as_new_session())
     assert [event["nonce"] for event in moved.events()[:-2]] == [event["nonce"] for event in gm.events()]
     assert server.run("rebuild", "--check", moved.session).returncode == 0

@@ -5,7 +5,8 @@ import pytest
 from tests.game.rewinds.rulings import DOOMED, edit, free_roll, inserted, rule, several, wound
 from tests.proof.second_opinion import Archive, faces_of
 from tests.support.seats import OPERATOR, Seat, answer, open_session
-from tests.support.servers import Server, rollbook
+from tests.support.servers import Server
+from tests.support.verifying import verified
 
 pytestmark = pytest.mark.long
 
@@ -28,33 +29,26 @@ def gm(server):
     return gm
 
 
-def verify(content, tmp_path, *options):
-    (tmp_path / "archive.jsonl").write_bytes(content)
-    done = rollbook("verify", tmp_path / "archive.jsonl", *options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-def test_every_die_that_a_ruling_draws_is_checked(gm, tmp_path):
+def test_every_die_that_a_ruling_draws_is_checked(gm):
     drawn = [each for each in Archive(gm.archive()).events if each.get("roll", {}).get("source") == "server"]
     assert [faces_of(each) for each in drawn] == [[die["face"] for die in each["roll"]["dice"]] for each in drawn]
     assert [len(each["roll"]["dice"]) for each in drawn] == [1, 2, 3, 1, 1, 1, 4, 1, 1, 1]
-    assert "Server dice: 16." in verify(gm.archive(), tmp_path)
+    assert "Server dice: 16." in verified(gm.archive())
     # The one die of the insertion that was refused is for GMs only.
-    assert "Server dice: 15." in verify(gm.ada.archive(), tmp_path)
+    assert "Server dice: 15." in verified(gm.ada.archive())
 
 
-def test_such_a_game_agrees_with_the_rules_and_goes_on_after_an_import(gm, database, tmp_path):
+def test_such_a_game_agrees_with_the_rules_and_goes_on_after_an_import(gm, database):
     with Server(database_url=database) as other:
         moved = Seat.opened(other, answer(other.http.post("/v1/archives", content=gm.archive(), headers=OPERATOR), 201))
         assert moved.events()[: len(gm.events())] == gm.events()
         moved.rewind("void", gm.trap)
         assert moved.sheet("ken")["tracks"][0]["current"] == 20
-        verify(moved.archive(), tmp_path, "--rules")
+        assert verified(moved.archive(), "--rules")
         assert other.run("rebuild", "--check").returncode == 0
 
 
-def test_hidden_rulings_agree_with_the_rules(table, tmp_path):
+def test_hidden_rulings_agree_with_the_rules(table):
     gm = table("jit")
     ada = gm.invite()
     ada.create("ilse")
@@ -72,15 +66,15 @@ def test_hidden_rulings_agree_with_the_rules(table, tmp_path):
     gm.rewind("reroll", attack, faces=[1], visibility="gm")
     gm.post("/reveals", target=hidden["action"])
     gm.rewind("back", free, visibility="gm")
-    assert "differ on 0 actions" in verify(gm.archive(), tmp_path, "--rules")
-    verify(ada.archive(), tmp_path)
+    assert "differ on 0 actions" in verified(gm.archive(), "--rules")
+    assert verified(ada.archive())
 
 
-def test_a_reroll_that_needs_no_dice_any_more_agrees_with_the_rules(table, tmp_path):
+def test_a_reroll_that_needs_no_dice_any_more_agrees_with_the_rules(table):
     gm = table("generic")
     gm.create("ken")
     award = gm.play("track-changes", character="ken", track="luck", by=2)
     pool = gm.play("checks", character="ken", notation="(@luck)d6")
     rule(gm, several(edit("void", award), edit("reroll", pool)))
     gm.rewind("reroll", gm.post("/reported-rolls", formula="3", dice=[{"sides": 6, "face": 1}], total=3))
-    assert "differ on 0 actions" in verify(gm.archive(), tmp_path, "--rules")
+    assert "differ on 0 actions" in verified(gm.archive(), "--rules")

@@ -34,7 +34,8 @@ def checked(proof, content):
     proof.locator("details").evaluate("fold => fold.open = true")
     file = {"name": "archive.jsonl", "mimeType": "text/plain", "buffer": bytes(content)}
     proof.get_by_label("Archive file").set_input_files(file)
-    press(proof, "Check the file")
+    # By the keyboard, since a second click would have to wait out the half second in which it counts as a double one.
+    proof.get_by_role("button", name="Check the file").press("Space")
     finding = proof.locator("details .finding")
     expect(finding).to_be_visible()
     return finding

@@ -4,6 +4,7 @@ import pytest
 
 from tests.game.rewinds.rulings import edit, hp, rule, several
 from tests.support.seats import actions, data
+from tests.support.verifying import verified
 
 
 def test_luck_that_a_ruling_brings_back_meets_a_cap_that_was_lowered_later(table):
@@ -37,7 +38,7 @@ def test_the_dead_stay_dead_when_wounds_to_die_rises_and_it_can_be_changed_back(
     assert gm.health("ken") == {"current": 3, "max": 3, "status": "ok"}
 
 
-def test_an_action_that_an_edit_names_does_not_fall_with_its_cause(gm, server):
+def test_an_action_that_an_edit_names_does_not_fall_with_its_cause(gm):
     first = gm.post("/rolls", notation="d6")
     save = gm.play("checks", character="ken", notation="d20", against=15, faces=[14])
     wound = gm.play("wounds", character="ken", amount=8, cause=save["action"])
@@ -46,7 +47,7 @@ def test_an_action_that_an_edit_names_does_not_fall_with_its_cause(gm, server):
     assert (ruling["voided"], hp(gm)) == ([], 16)
 
     assert actions(gm.rewind("void", first)["voided"]) == actions([first])
-    assert "differ on 0 actions" in server.run("verify", "--rules", "-", stdin=gm.archive().decode()).stdout
+    assert "differ on 0 actions" in verified(gm.archive(), "--rules")
     gm.rewind("restore", ruling)
     assert hp(gm) == 12
     assert actions(gm.rewind("amend", save, changes={"against": 14})["voided"]) == actions([wound])

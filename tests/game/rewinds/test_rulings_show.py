@@ -4,6 +4,7 @@ import pytest
 
 from tests.game.rewinds.rulings import edit, hp, ruled, wound
 from tests.support.seats import actions
+from tests.support.verifying import verified
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def test_at_stake_lists_what_the_extreme_faces_would_change(brink):
     assert brink.preview("reroll", brink.four, faces=[1])["at_stake"] == []
 
 
-def test_a_hidden_reroll_of_a_public_roll_hides_only_its_reason(gm, tmp_path):
+def test_a_hidden_reroll_of_a_public_roll_hides_only_its_reason(gm):
     ada = gm.ada
     roll = ada.post("/rolls", notation="d1000000")
     hidden = {"faces": [1], "visibility": "gm", "reason": "Fudged.", "note": "Fudged."}
@@ -46,8 +47,7 @@ def test_a_hidden_reroll_of_a_public_roll_hides_only_its_reason(gm, tmp_path):
     transcript = ada.request("GET", "/transcript").text
     assert "Mira rerolls action" in transcript and "table dice" in transcript
     assert {each["source"] for each in ada.get("/dice-stats")["items"]} == {"server", "table"}
-    (tmp_path / "archive").write_bytes(ada.archive())
-    assert "somebody's word: 1." in gm.server.run("verify", tmp_path / "archive").stdout
+    assert "somebody's word: 1." in verified(ada.archive())
 
     for seat in (ada, gm):
         views = (
