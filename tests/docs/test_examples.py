@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -10,12 +11,18 @@ import pytest
 from tests.support.servers import ROLLBOOK, ROOT, environment
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("examples/*/README.md"))]
-EXAMPLE = re.compile(r"^```bash\n(.*?)^```\n(?:\n```text\n(.*?)^```$)?", re.DOTALL | re.MULTILINE)
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 BOUNDARY = "=== the next example ==="
 
 
 def examples(page):
-    return EXAMPLE.findall(page.read_text())
+    """Each `bash` block with its output: the next block if that is `text`, whatever stands between them."""
+    blocks = [*BLOCK.findall(page.read_text()), ("", "")]
+    return [
+        (commands, following if next_kind == "text" else "")
+        for (kind, commands), (next_kind, following) in pairwise(blocks)
+        if kind == "bash"
+    ]
 
 
 def name(page):
