@@ -6,6 +6,7 @@ import uuid
 import pytest
 
 from rollbook import limits
+from tests.chats import samples
 from tests.chats.samples import MESSAGES, PASSWORD, ROLL20_PAGE, USERS, message, world
 from tests.integrations.foundry.worlds import d20, member, rolled, totals
 from tests.support.seats import OPERATOR, Seat, answer
@@ -79,6 +80,13 @@ def test_into_adds_only_what_is_new(server, tmp_path):
     assert rolls(member(gm, "Ada"))[-1]["text"] == "Shade rolls: 1d20 (8) = 8"
 
 
+def test_into_goes_on_from_the_last_roll_of_a_chat_that_has_been_cleared_since(server, tmp_path):
+    gm = seat_of(server, answer(upload(server, [message(f"m{n}", d20(1), hours=n) for n in (0, 5)]), 201)["token"])
+    later = [message(f"m{n}", d20(2), hours=n) for n in (10, 100)]
+    import_chat(server, world(tmp_path / "barrow", later), "--into", gm.session)
+    assert [each["sitting"] for each in rolls(gm)] == [1, 1, 1, 2]
+
+
 def test_a_refusal_partway_stores_nothing(server, table, tmp_path):
     gm = table("generic", table_dice="nobody")
     head = gm.get()["head"]
@@ -104,6 +112,19 @@ def test_a_roll20_page_is_uploaded(server):
     assert totals(member(gm, "Böðvar")) == [20, 4, 4, 5]
 
 
+def test_a_name_that_roll20_only_whispered_stays_hidden(server):
+    roll = samples.inline_roll("d20", 4, [4])
+    page = samples.roll20_page(
+        samples.roll20_message(0, roll, by="(From The duke)", kind="private whisper"),
+        samples.roll20_message(1, roll, by="Ghost", kind="rollresult private", player="-M"),
+        samples.roll20_message(2, roll, by="Ada"),
+    )
+    gm = seat_of(server, answer(server.http.post("/v1/chat-imports", content=page, headers=OPERATOR), 201)["token"])
+    assert [each["text"].partition(" rolls")[0] for each in rolls(gm)] == ["The duke", "Ghost", "Ada"]
+    ada = member(gm, "Ada")
+    assert not any(secret in json.dumps([ada.get(), ada.events()]) for secret in ("duke", "Ghost"))
+
+
 def test_a_wrong_clock_an_unknown_user_and_an_endless_total_hold_nothing_up(server):
     messages = [
         message("a", d20(1), by="deleted", actor="ogre", timestamp=4e15),
@@ -118,10 +139,12 @@ def test_a_wrong_clock_an_unknown_user_and_an_endless_total_hold_nothing_up(serv
 def test_users_beyond_the_limit_share_a_member_whose_whispers_are_for_the_gms(server):
     users = [{"_id": f"u{n}", "name": f"User {n}", "role": 1} for n in range(limits.MEMBERS + 3)]
     messages = [message(f"m{n}", d20(1), by=f"u{n}", whisper=["mira"]) for n in range(len(users))]
+    messages.append(message("again", d20(2), by=users[-1]["_id"], whisper=["mira"]))
     reply = answer(upload(server, messages, users), 201)
     gm = seat_of(server, reply["token"])
+    assert totals(member(gm, users[-1]["name"])) == [1, 2]
     assert (reply["report"]["users_sharing_a_member"], len(gm.get()["members"])) == (5, limits.MEMBERS)
-    assert (len(rolls(gm)), rolls(member(gm, "Others"))) == (len(users), [])
+    assert (len(rolls(gm)), rolls(member(gm, "Others"))) == (len(messages), [])
 
 
 @pytest.mark.long

@@ -1,6 +1,7 @@
 """From a tabletop's files to a chat's rolls."""
 
 import json
+import quopri
 import shutil
 from base64 import b64encode
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -136,13 +137,28 @@ def test_another_encoding_or_line_end_gives_the_same(tmp_path, encoding, line_en
     [
         (10, "messages.db", "Line 8 of messages.db is not a whole document"),
         (12, "messages/000005.ldb", "messages/000005.ldb is cut short"),
-        (12, "messages/000006.log", "messages/000006.log is not a whole document"),
+        (12, "messages/000006.log", "messages/000006.log is cut short"),
+        (12, "messages/MANIFEST-000004", "messages/MANIFEST-000004 is cut short"),
     ],
 )
 def test_a_cut_store_is_refused(tmp_path, core, file, cause):
     path = world(tmp_path / "barrow", core=core) / "data" / file
     path.write_bytes(path.read_bytes()[:-20])
     assert cause in refusal(tmp_path / "barrow")
+
+
+def test_a_log_that_is_cut_in_a_header_or_between_blocks_is_refused(tmp_path):
+    folder = world(tmp_path / "barrow", [MESSAGES[0], message("long", d20(1), content="Words " * 10_000)])
+    whole = (log := folder / "data/messages/000006.log").read_bytes()
+    assert totals(read_path(folder)) == [1, 5]
+    for size in (3, 32768):
+        log.write_bytes(whole[:size])
+        assert "000006.log is cut short" in refusal(folder)
+
+
+def test_dice_in_html_are_counted_beside_a_roll_that_only_stands_in_for_them():
+    card = message("a", rolled("0", 0, 0), content='<div class="dice-roll">17</div>')
+    assert read_upload(json.dumps({"message": card}).encode()).left_out == {ONLY_IN_HTML: 1}
 
 
 def test_a_missing_or_foreign_file_is_refused(tmp_path):
@@ -185,6 +201,13 @@ def test_a_roll20_page_gives_rolls_with_their_senders_and_times():
     assert (chat.rolls[0].milliseconds, chat.users[chat.rolls[0].user].is_gm) == (samples.START, True)
 
 
+def test_a_page_that_was_saved_as_a_single_file_gives_the_same(tmp_path):
+    head = b'From: <Saved by Blink>\r\nMIME-Version: 1.0\r\nContent-Type: multipart/related; boundary="b"\r\n\r\n'
+    part = b"--b\r\nContent-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n"
+    (file := tmp_path / "page.mhtml").write_bytes(head + part + quopri.encodestring(ROLL20_PAGE.encode()) + b"\n--b--")
+    assert read_path(file) == read_upload(ROLL20_PAGE.encode())
+
+
 @pytest.mark.parametrize(
     ("body", "dice", "agrees"),
     [
@@ -194,6 +217,8 @@ def test_a_roll20_page_gives_rolls_with_their_senders_and_times():
         (typed_roll("3d6>4", "2 Successes", 6, 4, 1, 6), [(6, 4), (6, 1), (6, 6)], True),
         (inline_roll("{1d20cs>19, 0d0 + 10}kh1 + 1d4[d6 fire]", 12, [4], [2]), [(20, 4), (4, 2)], True),
         (inline_roll("(0)d6 + 1d8", 7, [7]), [(8, 7)], True),
+        (inline_roll("(1-1)d6 + 1d8", 7, [7]), [(8, 7)], True),
+        (inline_roll("(floor((4+1)/2))d(4+2) + 1d4", 12, [5, 6], [1]), [(6, 5), (6, 6), (4, 1)], True),
         (inline_roll("2d6ro<2", 6, [[1], 1, 5]), [(6, 1), (6, 5), (6, 1)], True),
         (inline_roll("2d20kh1 + 1d8", 25, [[3], 17], [8]), [(20, 3), (20, 17), (8, 8)], True),
     ],
@@ -214,7 +239,8 @@ def test_a_page_with_only_msgdata_gives_the_same_rolls_and_ids():
         samples.roll20_id(1): typed | {"type": "gmrollresult", "content": json.dumps(stored(2))},
         samples.roll20_id(4): {"who": "Böðvar", "playerid": "-B", "type": "general", "inlinerolls": inline},
     }
-    chat = read_upload(b'<script>var msgdata = "%s";</script>' % b64encode(json.dumps([messages]).encode()))
+    template = b'<script type="text/html"><div class="message" data-messageid="<$!this.id$>"></div></script>'
+    chat = read_upload(b'<script>var msgdata = "%s";</script>' % b64encode(json.dumps([messages]).encode()) + template)
     shown = read_upload(ROLL20_PAGE.encode()).rolls
     assert chat.rolls[:2] == shown[:2]
     assert (chat.rolls[2].id, chat.rolls[2].result) == (shown[3].id, shown[3].result)

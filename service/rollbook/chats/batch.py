@@ -33,10 +33,10 @@ class Batch:
 
     async def unused(self, external_id: str) -> str:
         """A removed member or a voided character has used up their id. The next has `#1`, as in the Foundry module."""
-        candidate, lives = external_id, 0
+        candidate, number = external_id, 0
         while await self.action_named(candidate):
-            lives += 1
-            candidate = f"{external_id}#{lives}"
+            number += 1
+            candidate = f"{external_id}#{number}"
         return candidate
 
     async def add(

@@ -15,7 +15,10 @@ from rollbook.errors import Code, Refusal
 from rollbook_schemas.fields import Visibility
 from rollbook_schemas.notation import Dialect
 
+Document = dict[str, Any]  # a JSON object of a tabletop's
+
 MOST_DICE = 1000
+LONGEST_ID = 64
 LONGEST_NAME = 200
 LONGEST_FORMULA = 10_000
 
@@ -39,7 +42,7 @@ class User(Struct, frozen=True):
     name: str
     is_gm: bool = False
     is_known: bool = True
-    """False if the chat has only their id, so that they may have been a GM."""
+    """False if the chat does not say who they are, so that they may have been a GM."""
 
 
 class Result(Struct, frozen=True, gc=False):
@@ -136,7 +139,7 @@ def number_in(value: object) -> int | float | None:
     return int(number) if number.is_integer() else number
 
 
-def object_in(value: object) -> dict[str, Any]:
+def object_in(value: object) -> Document:
     """A JSON object, or one that is held as text, as both tabletops do. Anything else gives an empty one."""
     try:
         found = json.loads(value) if isinstance(value, str) else value

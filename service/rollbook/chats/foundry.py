@@ -3,16 +3,18 @@
 import html
 import re
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from rollbook.chats.chat import (
+    LONGEST_ID,
     ONLY_IN_HTML,
     TALK,
     UNREADABLE,
     Chat,
     ChatRoll,
+    Document,
     User,
     clipped,
     list_in,
@@ -23,12 +25,11 @@ from rollbook.chats.chat import (
 from rollbook.chats.foundry_rolls import result_of
 from rollbook_schemas.fields import Visibility
 
-Document = dict[str, Any]
+Hidden = Literal["GMs' rolls", "names"]
 
 ASSISTANT_GM = 3  # the lowest role that counts as a GM
-LONGEST_ID = 64
 
-_DICE_IN_HTML = re.compile(r"\b(dice-roll|dice-total|inline-result)\b")
+_DICE_IN_HTML = re.compile(r"\b(dice-roll|dice-total|inline-result|roll-die)\b")
 _TAG = re.compile(r"<[a-z!/]", re.IGNORECASE)
 
 
@@ -44,9 +45,9 @@ def user_of(document: Document) -> tuple[str, User]:
     return _id("User", document.get("_id")), User(clipped(document.get("name")) or "Unnamed user", is_gm)
 
 
-def setting_of(document: Document) -> str | None:
+def hidden_by(setting: Document) -> Hidden | None:
     """What this setting hides from the players, if anything."""
-    key, value = document.get("key"), document.get("value")
+    key, value = setting.get("key"), setting.get("value")
     if key == "midi-qol.ConfigSettings" and object_in(value).get("hideRollDetails", "none") != "none":
         return "GMs' rolls"
     return "names" if key == "pf2e.metagame_tokenSetsNameVisibility" and value in (True, "true") else None
@@ -54,8 +55,9 @@ def setting_of(document: Document) -> str | None:
 
 def message_of(document: Document) -> Message:
     stored = [object_in(each) for each in list_in(document.get("rolls")) or filter(None, [document.get("roll")])]
+    has_dice_in_html = _DICE_IN_HTML.search(str(document.get("content")))
     if not stored:
-        return Message([], [ONLY_IN_HTML if _DICE_IN_HTML.search(str(document.get("content"))) else TALK])
+        return Message([], [ONLY_IN_HTML if has_dice_in_html else TALK])
     time = number_in(document.get("timestamp")) or number_in(object_in(document.get("_stats")).get("createdTime"))
     read = [(roll, result) for roll in stored if time and (result := result_of(roll))]
     speaker = object_in(document.get("speaker"))
@@ -73,7 +75,10 @@ def message_of(document: Document) -> Message:
         )
         for id_, (roll, result) in zip(ids, read, strict=True)
     ]
-    return Message(rolls, [UNREADABLE] * (len(stored) - len(read)))
+    left_out = [UNREADABLE] * (len(stored) - len(read))
+    if has_dice_in_html and [roll.result.formula for roll in rolls] == ["0"]:  # as the module Better Rolls stores it
+        left_out.append(ONLY_IN_HTML)
+    return Message(rolls, left_out)
 
 
 def _id(kind: str, id_: object) -> str:
@@ -94,7 +99,7 @@ def _visibility(message: Document, roll: Document) -> Visibility:
 
 
 def chat_of(
-    title: object, users: Iterable[tuple[str, User]], hidden: Iterable[str | None], messages: Iterable[Message]
+    title: object, users: Iterable[tuple[str, User]], hidden: Iterable[Hidden | None], messages: Iterable[Message]
 ) -> Chat:
     chat, hidden = Chat(clipped(title) or "A Foundry world", "foundry", dict(users)), set(hidden)
     by_id: dict[str, ChatRoll] = {}

@@ -10,17 +10,21 @@ import struct
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from chromium_reader.leveldb import KeyState, LdbFile, LogFile, ManifestFile
 
-from rollbook.chats.chat import BadChat, text_of
+from rollbook.chats.chat import BadChat, Document, text_of
 
 T = TypeVar("T")
-Document = dict[str, Any]
 
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|$)")
 _COPY_AGAIN = "Close the world in Foundry, and copy it again."
+
+# LevelDB's logs and manifests are blocks of records. A record that is split goes on in the next block.
+_BLOCK_BYTES = 32768
+_RECORD_HEADER = struct.Struct("<4xHB")  # a checksum, the length and the kind
+_KINDS_THAT_GO_ON = (2, 3)
 
 
 def read_store(path: Path, name: str, cut_down: Callable[[Document], T]) -> list[T]:
@@ -64,9 +68,12 @@ def _read_leveldb(folder: Path, name: str, cut_down: Callable[[Document], T]) ->
     prefix = f"!{name}!".encode()
     versions: dict[bytes, int] = {}
     latest: dict[bytes, T] = {}
-    path = folder / "CURRENT"
+    path = folder / "CURRENT"  # always the file that is being read, for an error to name
     try:
-        for path in _files_in_use(folder):
+        path = manifest = _manifest_named_in(path)
+        for path in _files_in_use(manifest):
+            if path.suffix == ".log":
+                _require_whole_records(path)
             with closing(LogFile(path) if path.suffix == ".log" else LdbFile(path)) as records:
                 for record in records:
                     key = record.user_key
@@ -87,14 +94,35 @@ def _read_leveldb(folder: Path, name: str, cut_down: Callable[[Document], T]) ->
     return list(latest.values())
 
 
-def _files_in_use(folder: Path) -> list[Path]:
+def _manifest_named_in(current: Path) -> Path:
+    if not re.fullmatch(r"MANIFEST-\d{6,}", name := current.read_text().strip()):
+        raise ValueError("It names no manifest.")
+    return current.with_name(name)
+
+
+def _require_whole_records(log: Path) -> None:
+    """The library passes over a record that is cut short, and so over the messages or the files that it names."""
+    data = log.read_bytes()
+    block = data[(len(data) - 1) // _BLOCK_BYTES * _BLOCK_BYTES :]
+    end = kind = 0
+    while end < len(block) and end + _RECORD_HEADER.size <= _BLOCK_BYTES:
+        length, kind = _RECORD_HEADER.unpack_from(block, end)
+        end += _RECORD_HEADER.size + length
+    if end > len(block) or kind in _KINDS_THAT_GO_ON:
+        raise ValueError("The last record is cut short.")
+
+
+def _files_in_use(manifest: Path) -> list[Path]:
     """Those that the manifest names. Any other is left over, and may hold what has been deleted since."""
+    _require_whole_records(manifest)
+    folder, first_log = manifest.parent, 0
     tables: set[int] = set()
-    first_log = 0
-    with closing(ManifestFile(folder / Path((folder / "CURRENT").read_text().strip()).name)) as manifest:
-        for edit in manifest:
+    with closing(ManifestFile(manifest)) as edits:
+        for edit in edits:
             tables -= {number for _, number in edit.deleted_files}
             tables |= {each.file_no for each in edit.new_files}
             first_log = edit.log_number or first_log
+    if not first_log:
+        raise ValueError("A whole manifest names a log.")
     logs = [each for each in sorted(folder.glob("*.log")) if each.stem.isdecimal() and int(each.stem) >= first_log]
     return [folder / f"{number:06}.ldb" for number in sorted(tables)] + logs

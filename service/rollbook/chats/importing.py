@@ -20,8 +20,10 @@ from rollbook.sessions.host_keys import Opener
 from rollbook.sessions.pending import IdempotencyKey
 from rollbook.sessions.registry import SessionRegistry
 from rollbook.store import heads
+from rollbook.store.catch_up import caught_up
 from rollbook.store.database import Sql
 from rollbook.store.log import Log
+from rollbook.store.projections import sitting_counts
 from rollbook.validation import validated
 from rollbook_schemas.chats import ChatImportQuery, ChatReport, ImportedChat, LeftOut
 from rollbook_schemas.commands import CreateSession
@@ -67,36 +69,30 @@ async def into_session(
         tip = (await heads.read(sql, session, lock=True)).tip
         log = Log(sql, session, SYSTEM, tip.seq)
         start = CachedState(tip, await log.state_at(tip.seq, known=(cached.tip.seq, cached.state)))
+        async with caught_up(log, sitting_counts.SITTING_COUNTS):
+            _, last_at = sitting_counts.times_of(await sitting_counts.of_sitting(sql, session, start.state.sitting))
         importing = _Import(sql, start, chat)
-
-        first_seq = (await log.seqs_of(start.state.sitting)).start
-        began = datetime.fromisoformat((await log.action(first_seq)).first.time).timestamp()
-        sitting_began, new = int(1000 * began), []
-        for roll in chat.rolls:
-            if not (action := await importing.batch.action_named(roll.id)):
-                new.append(roll)
-            elif action >= first_seq:  # a first sitting begins with its earliest roll, not with the import
-                sitting_began = min(sitting_began, roll.milliseconds)
-        return await importing.run(new, sitting_began, progress)
+        new = [roll for roll in chat.rolls if not await importing.batch.action_named(roll.id)]
+        return await importing.run(new, round(1000 * datetime.fromisoformat(last_at).timestamp()), progress)
 
 
 class _Import:
+    """One chat on its way into one session, and the counts for its report."""
+
     def __init__(self, sql: Sql, start: CachedState, chat: Chat) -> None:
         self.batch = Batch(sql, start, next(member for member in start.state.present if member.is_gm))
         self._before, self._chat, self._people = start.state, chat, People(self.batch, chat)
         self._checked: Counter[str] = Counter()
         self._left_out, self._hidden = chat.left_out.copy(), 0
 
-    async def run(self, new: list[ChatRoll], sitting_began: int, progress: Progress) -> ChatReport:
-        """Rolls from before the present sitting began go into it. Later ones begin the next after each long pause."""
-        new_ids, latest = {roll.id for roll in new}, sitting_began
-        for done, roll in enumerate(self._chat.rolls):
-            if roll.id in new_ids:
-                if roll.milliseconds - latest > BETWEEN_SITTINGS_MILLISECONDS:
-                    await self.batch.add(begin_sitting, {"happened_at": _happened_at(roll)})
-                await self._report(roll)
-            latest = max(latest, roll.milliseconds)
-            progress(done, len(self._chat.rolls))
+    async def run(self, new: list[ChatRoll], played_until: int, progress: Progress) -> ChatReport:
+        """Logs the rolls. Those up to `played_until`, in milliseconds, go into the present sitting."""
+        for done, roll in enumerate(new):
+            if roll.milliseconds - played_until > BETWEEN_SITTINGS_MILLISECONDS:
+                await self.batch.add(begin_sitting, {"happened_at": _happened_at(roll)})
+            await self._report(roll)
+            played_until = max(played_until, roll.milliseconds)
+            progress(done, len(new))
         await self._people.retire_again()
         await self.batch.flush()
         self._left_out["rolls that the session has already"] = len(self._chat.rolls) - len(new)

@@ -44,9 +44,10 @@ def _commonest(values: list[str]) -> str | None:
     return Counter(values).most_common(1)[0][0] if values else None
 
 
-def _first_life(external_id: str | None) -> str:
-    stem, _, lives = (external_id or "").rpartition("#")
-    return stem if stem.startswith("foundry:") and lives.isdecimal() else external_id or ""
+def _id_in_chat(external_id: str | None) -> str:
+    """An `external_id` without the `#1` that `Batch.unused` may have added."""
+    stem, _, number = (external_id or "").rpartition("#")
+    return stem if stem.startswith("foundry:") and number.isdecimal() else external_id or ""
 
 
 class People:
@@ -55,19 +56,22 @@ class People:
     def __init__(self, batch: Batch, chat: Chat) -> None:
         self._batch, self._chat, self._actors = batch, chat, _actors(chat)
         state = batch.state
-        self._members = {_first_life(each.external_id): each.id for each in state.present}
-        self._characters = {_first_life(each.external_id): each.id for each in state.characters.values()}
+        self._members = {_id_in_chat(each.external_id): each.id for each in state.present}
+        self._characters = {_id_in_chat(each.external_id): each.id for each in state.characters.values()}
         [creation] = (each for each in state.rulebook.actions if issubclass(each.command, CreateCharacter))
         self._create = declare_game_action(creation, name="create_character", system=state.system)
         self._in_play = sum(not each.retired for each in state.characters.values())
         self._monsters: dict[str, None] = {}  # the ids of those in play, from the one who rolled longest ago
         self._were_retired = {each.id for each in state.characters.values() if each.retired}
+        newcomers = Counter(roll.user for roll in chat.rolls if roll.user not in self._members)
+        room = max(limits.MEMBERS - 1 - len(state.present), 0)  # one place is kept for the shared member
+        self._get_own_member = {user for user, _ in newcomers.most_common(room)}
         self.sharing: set[str] = set()
         self.without_character: set[str] = set()
 
     async def member(self, user_id: str) -> Member:
         if user_id not in self._members:
-            if len(self._batch.state.present) < limits.MEMBERS - 1:
+            if user_id in self._get_own_member:
                 await self._add_member(user_id, self._chat.users[user_id])
             else:
                 if SHARED not in self._members:

@@ -4,6 +4,7 @@ import re
 from base64 import b64decode
 from collections import defaultdict
 from collections.abc import Iterator
+from hashlib import sha256
 from html import unescape
 from itertools import chain, pairwise
 from string import ascii_lowercase, ascii_uppercase, digits
@@ -14,6 +15,7 @@ from bs4 import BeautifulSoup
 
 from rollbook import limits
 from rollbook.chats.chat import (
+    LONGEST_ID,
     TALK,
     UNREADABLE,
     BadChat,
@@ -29,9 +31,8 @@ from rollbook.chats.chat import (
 from rollbook.chats.roll20_rolls import shown_results, stored_results
 from rollbook_schemas.fields import Visibility
 
-LONGEST_ID = 64
-
-_MESSAGE = re.compile(r"<div\b[^<>]{0,1000}\bdata-messageid=", re.IGNORECASE)
+# The page also holds the templates of its messages, which have no real id.
+_MESSAGE = re.compile(r"""<div\b[^<>]{0,1000}\bdata-messageid=["']?[\w-]""", re.IGNORECASE)
 _DIV = re.compile(r"<(/?)div\b", re.IGNORECASE)
 _MSGDATA = re.compile(r"""\bmsgdata\s*=\s*["']([^"']*)(["']?)""")
 _TITLE = re.compile(r"<title>\s*(?:Chat Log for )?([^<]*)", re.IGNORECASE)
@@ -46,6 +47,7 @@ _HIDDEN_TYPES: dict[str, Visibility] = {
     "secretrollresult": "gm",
     "supersecretrollresult": "gm",
     "hidden": "gm",
+    "api": "gm",  # a command to a script, which the chat does not show
 }
 
 
@@ -69,11 +71,7 @@ def chat_of(page: str) -> Chat:
     found = _shown_messages(page) if _MESSAGE.search(page) else _stored_messages(page)
     messages = sorted({each.id: each for each in found}.values(), key=lambda each: each.id)  # and so by time
     senders = _senders(messages)
-    for message, sender in zip(messages, senders, strict=True):
-        name = message.speaker.removesuffix(_GM)
-        if sender not in chat.users or (name != message.speaker and not chat.users[sender].is_gm):
-            chat.users[sender] = User(name or "Unknown speaker", is_gm=name != message.speaker)
-
+    chat.users = _users(messages, senders)
     for message, sender in zip(messages, senders, strict=True):
         time, name = _time_of(message.id), message.speaker.removesuffix(_GM)
         results = [each for each in message.results if each and time]
@@ -94,8 +92,23 @@ def chat_of(page: str) -> Chat:
     return chat
 
 
+def _users(messages: list[_Message], senders: list[str]) -> dict[str, User]:
+    """A GM goes by the name that says so, and anybody else by the first that the whole table saw them use."""
+    users: dict[str, User] = {}
+    for message, sender in zip(messages, senders, strict=True):
+        if message.speaker.endswith(_GM):
+            users[sender] = User(message.speaker.removesuffix(_GM), is_gm=True)
+        elif message.speaker and message.visibility == "public":
+            users.setdefault(sender, User(message.speaker))
+    unnamed = dict.fromkeys(sender for sender in senders if sender not in users)
+    return users | {id_: User(f"Unknown speaker {number}", is_known=False) for number, id_ in enumerate(unnamed, 1)}
+
+
 def _senders(messages: list[_Message]) -> list[str]:
-    """Who sent each. Few say so, but a speaker whom only one player has used is theirs. Any other is a user alone."""
+    """Who sent each. Few say so, but a speaker whom only one player has used is theirs. Any other is a user alone.
+
+    Players see a member's id, so it must not hold a name that was only whispered.
+    """
     saver = next((each.player for each in messages if each.is_savers and each.player), _SAVER)
     players = [each.player or (saver if each.is_savers else None) for each in messages]
     players_of: defaultdict[str, set[str]] = defaultdict(set)
@@ -106,7 +119,7 @@ def _senders(messages: list[_Message]) -> list[str]:
     return [
         f"roll20:player.{known}"
         if (known := player or sole_player.get(message.speaker))
-        else f"roll20:speaker.{message.speaker[:150]}"
+        else f"roll20:speaker.{sha256(message.speaker.encode()).hexdigest()[:16]}"
         for message, player in zip(messages, players, strict=True)
     ]
 

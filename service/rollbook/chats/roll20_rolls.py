@@ -8,9 +8,13 @@ from typing import Any, NamedTuple
 from bs4 import BeautifulSoup, Tag
 
 from rollbook.chats.chat import MOST_DICE, Result, list_in, number_in, object_in
+from rollbook.dice.reader import read
+from rollbook.errors import Refusal
 
 _LABEL = re.compile(r"\[[^\[\]]*\]")
-_TERM = re.compile(r"(?<![a-z\d])(?P<count>\(0\)|\d*)(?:d\(?(?P<sides>\d+|f|%)\)?(?P<modifiers>[a-z\d!<>=]*)|t\[\])")
+_TERM = re.compile(r"(?<![a-z\d])(?P<count>\d*)(?:d *(?P<sides>\d+|f|%)(?P<modifiers>[a-z\d!<>=]*)|t\[\])")
+_ARITHMETIC = re.compile(r"(?:floor|ceil|round|abs)?\([\d .+*/-]{1,100}\)")
+_DEEPEST_BRACKETS = 5
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _ROLLING = re.compile(r"^\s*(?:\(.*?\))?\s*rolling\s*", re.IGNORECASE)
 _SIDES_IN_CLASS = re.compile(r"d(\d{1,7})")
@@ -30,6 +34,11 @@ class _Shown(NamedTuple):
 
     value: object
     is_dropped: bool
+
+
+class _NoDice:
+    def roll(self, sides: int) -> int:
+        raise Refusal("Arithmetic has no dice.")
 
 
 def shown_results(message: Tag) -> Iterator[Result | None]:
@@ -58,9 +67,9 @@ def _inline_runs(tooltip: Tag) -> list[list[Tag]]:
 
 
 def _shown_result(formula: str, runs: list[list[Tag]], total: str) -> Result | None:
-    found = list(_TERM.finditer(_LABEL.sub("[]", formula.lower())))
+    found = list(_TERM.finditer(_with_counts_worked_out(_LABEL.sub("[]", formula.lower()))))
     if len(found) > len(runs):
-        found = [each for each in found if each["count"] not in ("0", "(0)")]
+        found = [each for each in found if each["count"] != "0"]
     terms = [_Term(each["sides"], each["modifiers"] or "") for each in found]
     if len(terms) != len(runs) and _sides_in_class(runs[0][0]):
         terms = [_Term(_sides_in_class(run[0])) for run in runs]  # a label may look like dice, and dice like none
@@ -71,6 +80,22 @@ def _shown_result(formula: str, runs: list[list[Tag]], total: str) -> Result | N
     ]
     number = _NUMBER.search(total)  # as in `2 Successes`
     return _result(formula, dice, number and number[0])
+
+
+def _with_counts_worked_out(formula: str) -> str:
+    """Sheets work out counts and sides: this turns `(1+1)d(4+2)` into `2d6`."""
+    if ")d" in formula or "d(" in formula:
+        for _ in range(_DEEPEST_BRACKETS):
+            formula = _ARITHMETIC.sub(_worked_out, formula)
+    return formula
+
+
+def _worked_out(arithmetic: re.Match[str]) -> str:
+    try:
+        rolled = read(arithmetic[0], "roll20").roll(_NoDice())
+    except Refusal:
+        return arithmetic[0]
+    return rolled.exact or str(rolled.total)
 
 
 def _sides_in_class(die: Tag) -> str | None:

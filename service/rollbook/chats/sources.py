@@ -1,5 +1,6 @@
 """Finds the chat in a folder, a file, a ZIP or an upload."""
 
+import email
 import re
 import shutil
 import tempfile
@@ -7,12 +8,12 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 from zipfile import BadZipFile, ZipFile
 
 from rollbook import limits
 from rollbook.chats import foundry, roll20
-from rollbook.chats.chat import BadChat, Chat, object_in, text_of
+from rollbook.chats.chat import BadChat, Chat, Document, object_in, text_of
 from rollbook.chats.foundry_stores import json_lines, read_nedb, read_store
 
 T = TypeVar("T")
@@ -24,6 +25,7 @@ _NEEDED_IN_ZIP = re.compile(
 )
 _PAGE_IN_ZIP = re.compile(r"(?:[^/]*/)?[^/.][^/]*\.html?")
 _JSON_START = re.compile(r"\s*\{")
+_MHTML_START = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*){0,20}MIME-Version:")
 _FOREIGN = "holds neither a Foundry world's messages nor a Roll20 chat archive."
 
 
@@ -47,7 +49,7 @@ def read_upload(data: bytes) -> Chat:
                 case {"user": dict(user)}:
                     users.append(foundry.user_of(user))
                 case {"setting": dict(setting)}:
-                    hidden.append(foundry.setting_of(setting))
+                    hidden.append(foundry.hidden_by(setting))
                 case {"message": {"_id": str(id_)} as message}:
                     messages[id_] = foundry.message_of(message)
                 case _:
@@ -93,10 +95,19 @@ def _read_file(file: Path) -> Chat:
         if opened.read(2) == b"PK":
             return _read_zip(file)
     _require_small(file.stat().st_size, file.name)
-    text = text_of(file.read_bytes())
+    if not (text := text_of(_out_of_mhtml(file.read_bytes()))):
+        raise BadChat(f"{file.name} is empty.")
     if not _JSON_START.match(text):
         return _read_page(text, file.name)
     return _with_stores_beside(file, read_nedb(text, file.name, foundry.message_of))
+
+
+def _out_of_mhtml(data: bytes) -> bytes:
+    """The page in what a browser saves as a "single file". Any other file comes back as it is."""
+    for part in email.message_from_bytes(data).walk() if _MHTML_START.match(data) else ():
+        if part.get_content_type() == "text/html" and isinstance(page := part.get_payload(decode=True), bytes):
+            return page
+    return data
 
 
 def _read_page(text: str, source: str) -> Chat:
@@ -112,16 +123,16 @@ def _read_world(messages: Path) -> Chat:
 def _with_stores_beside(path: Path, messages: list[foundry.Message]) -> Chat:
     data = path.resolve().parent
 
-    def read(name: str, cut_down: Callable[[dict[str, Any]], T]) -> list[T]:
+    def read(name: str, cut_down: Callable[[Document], T]) -> list[T]:
         store = _first_store([data / name, data / f"{name}.db"])
         return _read_store(store, name, cut_down) if store else []
 
     manifest = data.parent / "world.json"
     title = object_in(text_of(manifest.read_bytes())).get("title") if manifest.is_file() else None
-    return foundry.chat_of(title, read("users", foundry.user_of), read("settings", foundry.setting_of), messages)
+    return foundry.chat_of(title, read("users", foundry.user_of), read("settings", foundry.hidden_by), messages)
 
 
-def _read_store(path: Path, name: str, cut_down: Callable[[dict[str, Any]], T]) -> list[T]:
+def _read_store(path: Path, name: str, cut_down: Callable[[Document], T]) -> list[T]:
     _require_small(sum(each.stat().st_size for each in (path.iterdir() if path.is_dir() else [path])), path.name)
     return read_store(path, name, cut_down)
 
