@@ -86,6 +86,16 @@ def test_concentration(dnd, damage, face, keeps):
     assert dnd.conditions("ogre") == (["concentrating"] if keeps else [])
 
 
+def test_a_wound_does_not_bear_on_the_concentration_of_a_later_spell(dnd):
+    dnd.move("ogre", "spell", concentration=1)
+    dnd.play("wounds", character="ogre", amount=30)
+    dnd.move("ogre", "spell", concentration=1)
+    dnd.play("wounds", character="ogre", amount=2)
+    assert dnd.tracks("ogre")["concentration dc"] == 10
+    dnd.play("wounds", character="ogre", amount=dnd.tracks("ogre")["hp"])
+    assert dnd.tracks("ogre")["concentration dc"] == 0
+
+
 @pytest.mark.parametrize(
     ("faces", "status", "conditions"),
     [([10, 9, 10, 9, 10], "out", ["stable"]), ([9, 1], "dead", ["dead"]), ([9, 9, 20], "hurt", [])],
@@ -172,6 +182,9 @@ def test_luck_is_spent_on_a_test_just_made_unless_it_was_pushed_or_fumbled(horro
             horror.move("ada", name, 5)
     horror.move("ada", "skill", 100, skill=99)
     with refused("has fumbled"):
+        horror.move("ada", "spend luck")
+    horror.move("ada", "skill", 5, skill=0)
+    with refused("can't bring a roll below 1"):
         horror.move("ada", "spend luck")
 
 
