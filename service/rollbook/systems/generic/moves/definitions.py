@@ -11,7 +11,7 @@ import tomli_w
 
 from rollbook.errors import Code, Refusal, did_you_mean
 from rollbook.systems.generic.moves.inputs import require_sound_inputs
-from rollbook.systems.generic.moves.rules import Rules
+from rollbook.systems.generic.moves.rules import Rules, require_nothing_ignored
 from rollbook.systems.names import normalized
 from rollbook.validation import holds_nul, validated
 from rollbook_schemas import games
@@ -56,7 +56,9 @@ def read_game(source: object) -> Game:
         raise _refusal(f"The game has {len(encoded):,} bytes as JSON, and may have {MOST_GAME_BYTES:,}.")
     if holds_nul(encoded):
         raise _refusal("The game holds the character NUL, which can't be stored.")
-    require_sound_inputs(_rules(game))
+    rules = _rules(game)
+    require_sound_inputs(rules)
+    require_nothing_ignored(rules)
     return game
 
 

@@ -77,6 +77,8 @@ def _hint(text: str) -> str:
         return " Dice go into a `roll` step, whose total this can then read."
     if re.search(r"(?<![<>=!])=(?!=)", text):
         return " Write `==` to compare."
+    if re.search(r"&&|\|\||!(?!=)", text):
+        return " Write `and`, `or` and `not`."
     return " A name with a space in it goes in braces, as in `@{temp hp}`."
 
 

@@ -13,7 +13,7 @@ from rollbook.systems import Character
 from rollbook.systems.generic.moves.expressions import Compiled, compiled
 from rollbook.systems.generic.moves.scope import Fault, Kind, Names, Scope
 from rollbook.systems.generic.moves.work import MOST_WORK, work_of
-from rollbook.systems.names import Named, find, normalized
+from rollbook.systems.names import Named, find, is_among, normalized
 from rollbook_schemas import games
 from rollbook_schemas.games import MOST_STEPS, Game, Step
 from rollbook_schemas.generic import Sheet, Stat
@@ -33,6 +33,7 @@ class FormulaSource:
     input: str | None
     text: str = ""
     readers: Mapping[str, Compiled] = field(default_factory=dict)
+    label: str | None = None  # any words that follow its arithmetic
 
     @property
     def name(self) -> str:
@@ -287,6 +288,31 @@ class Rules:
         return CompiledStep(step, work_of(step, self.game, self._trigger_work), expressions, outcomes, dice)
 
 
+def require_nothing_ignored(rules: Rules) -> None:
+    """Refuses a part that play would pass over in silence. A game that is in a log already may keep it."""
+    tags = []
+    for move in rules.moves.values():
+        for each in move.steps:
+            if isinstance(each.step, games.RollStep):
+                tags += [each.step.tag] if each.step.tag else []
+                for place, source in enumerate(each.dice):
+                    with _at(f"the move '{move.rule.name}', the roll '{each.step.name}'", "plus" if place else "dice"):
+                        _require_no_label(source)
+    for condition in rules.conditions:
+        where = f"the condition '{condition.rule.name}'"
+        with _at(where, "adds"):
+            _require_no_label(condition.adds)
+        with _at(where, "to"):
+            for tag in condition.rule.to:
+                if not is_among(tag, tags):
+                    raise Fault(f"no move has a roll with the `tag` '{tag}'.{did_you_mean(tag, tags)}")
+
+
+def _require_no_label(source: FormulaSource | None) -> None:
+    if source and source.label:
+        raise Fault(f"`{source.label}` is no part of a dice formula. An expression goes into a `let` step.")
+
+
 def most_work(steps: Iterable[CompiledStep], targets: int) -> int:
     return sum(each.work * targets if each.step.who == "target" else each.work for each in steps)
 
@@ -351,7 +377,7 @@ def _formula_source(text: str, names: Names) -> FormulaSource:
         raise Fault(refusal.detail) from None
     if formula.visibility != "public":
         raise Fault("a definition's formula can't hide a roll. The move's `visibility` does that.")
-    return FormulaSource(None, text, readers)
+    return FormulaSource(None, text, readers, formula.label)
 
 
 def _deciding_steps(steps: Sequence[CompiledStep]) -> int:
