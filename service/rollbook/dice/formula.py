@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
+
 from rollbook.dice.expression import DiceTerm, Expression
 from rollbook.dice.limits import MAX_DECIMAL_PLACES, MAX_TOTAL
 from rollbook.dice.mistakes import Mistake
@@ -16,8 +18,7 @@ from rollbook_schemas.notation import RolledTerm
 Rounding = Literal["rounded down", "cut toward zero"]
 
 
-@dataclass(frozen=True, slots=True)
-class Rolled:
+class Rolled(Struct, frozen=True):
     total: int
     rounded: bool
     terms: tuple[RolledTerm, ...]
@@ -34,8 +35,10 @@ class WholeTotals:
         raise NotImplementedError
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Formula:
+    """A formula that has been read. It equals only itself, so that a cache need not go through its parts."""
+
     expression: Expression
     terms: tuple[DiceTerm, ...] = ()
     """Its dice, in the order of the text."""

@@ -1,6 +1,5 @@
 """Dice that are known by their role in a move, so that each keeps its face however the move is judged again."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -39,7 +38,7 @@ class DiceByRole(DrawnDice):
         self._kept = {(die.role, die.sides, die.ordinal): die for die in kept}
         self._has_kept_any = any(not die.spare for die in self._kept.values())
         self._used: list[RoleDie] = []
-        self._counts: Counter[tuple[str, int]] = Counter()
+        self._counts: dict[tuple[str, int], int] = {}
         self._is_for_ruling = is_for_ruling
         self._allows_unfitting_faces = self._has_run_out = False
 
@@ -61,8 +60,7 @@ class DiceByRole(DrawnDice):
     def draw_for(self, role: str, sides: int, *, may_be_fresh: bool = True) -> int:
         if len(self._used) == MAX_DICE:
             raise Refusal(f"A move may roll {MAX_DICE:,} dice.", Code.limit_reached)
-        self._counts[role, sides] += 1
-        ordinal = self._counts[role, sides]
+        ordinal = self._counts[role, sides] = self._counts.get((role, sides), 0) + 1
         kept = self._kept.pop((role, sides, ordinal), None)
         if kept is None:
             face = self._fresh_face(role, sides) if may_be_fresh else None

@@ -9,6 +9,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any
 
 from rollbook.errors import did_you_mean
@@ -82,6 +83,14 @@ def _hint(text: str) -> str:
     return " A name with a space in it goes in braces, as in `@{temp hp}`."
 
 
+def _both(left: Compiled, right: Compiled) -> Compiled:
+    return lambda scope: 1 if left(scope) and right(scope) else 0
+
+
+def _either(left: Compiled, right: Compiled) -> Compiled:
+    return lambda scope: 1 if left(scope) or right(scope) else 0
+
+
 class _Compiler:
     def __init__(self, names: Names, references: dict[str, str]) -> None:
         self._names, self._references = names, references
@@ -104,8 +113,7 @@ class _Compiler:
                 work_out, left, right = _ARITHMETIC[type(sign)], self.number(node.left), self.number(node.right)
                 return lambda scope: within_bounds(work_out(left(scope), right(scope)))
             case ast.BoolOp(op=sign, values=values):
-                holds, parts = all if isinstance(sign, ast.And) else any, self._numbers(values)
-                return lambda scope: int(holds(part(scope) for part in parts))
+                return reduce(_both if isinstance(sign, ast.And) else _either, self._numbers(values))
             case ast.IfExp(test=test, body=body, orelse=orelse):
                 condition, then, otherwise = self._numbers([test, body, orelse])
                 return lambda scope: then(scope) if condition(scope) else otherwise(scope)
@@ -138,6 +146,9 @@ class _Compiler:
         if not all(type(each) in _COMPARISONS for each in node.ops):
             raise Fault("numbers can be compared only with ==, !=, <, <=, > and >=.")
         signs, parts = [_COMPARISONS[type(each)] for each in node.ops], self._numbers([node.left, *node.comparators])
+        if len(signs) == 1:
+            [compare], [first, second] = signs, parts
+            return lambda scope: int(compare(first(scope), second(scope)))
 
         def holds(scope: Scope) -> int:
             values = [part(scope) for part in parts]

@@ -15,7 +15,7 @@ from rollbook.systems.generic.moves.rules import CompiledMove, Rules
 from rollbook.systems.generic.moves.scope import Fault
 from rollbook.systems.names import Named, find, is_among, normalized, require_each_once
 from rollbook_schemas.games import InputRule
-from rollbook_schemas.generic import SavedMove, Sheet, Track
+from rollbook_schemas.generic import SavedMove, Sheet, Stat, Track
 from rollbook_schemas.notation import Dialect
 
 MOST_DICE_IN_AN_INPUT = 100
@@ -37,17 +37,17 @@ def find_move(rules: Rules, sheet: Sheet, name: str) -> tuple[CompiledMove, Save
 
 def read_inputs(rules: Rules, move: CompiledMove, sheet: Sheet, dialect: Dialect | None, *given: Inputs) -> Inputs:
     """Each of the move's inputs by its normalized name. Later ones among those `given` replace earlier ones."""
-    declared, typed = {normalized(each.name): each for each in move.rule.inputs}, {}
+    typed = {}
     for inputs in given:
         require_each_once(inputs, "inputs")
-    for name, value in (item for inputs in given for item in inputs.items()):
-        if normalized(name) not in declared:
-            known = [each.name for each in move.rule.inputs]
-            fault = f"there is no such input.{did_you_mean(name, known)} It has: {', '.join(known) or 'none'}."
-            raise _refusal(move, name, fault)
-        typed[normalized(name)] = value
+        for name, value in inputs.items():
+            if normalized(name) not in move.inputs:
+                known = [each.name for each in move.rule.inputs]
+                fault = f"there is no such input.{did_you_mean(name, known)} It has: {', '.join(known) or 'none'}."
+                raise _refusal(move, name, fault)
+            typed[normalized(name)] = value
     values = {}
-    for name, rule in declared.items():
+    for name, rule in move.inputs.items():
         try:
             values[name] = _value(rules, rule, typed.get(name), sheet, dialect)
         except Fault as fault:
@@ -116,15 +116,21 @@ def _number(rules: Rules, rule: InputRule, value: int | str, sheet: Sheet, diale
 
 def input_formula(rules: Rules, text: str, sheet: Sheet, dialect: Dialect | None) -> Formula:
     """A formula that somebody typed, which can read this sheet and nothing else."""
+    return _input_formula(rules, text, sheet.stats, sheet.tracks, dialect)
 
+
+@lru_cache(maxsize=1024)
+def _input_formula(
+    rules: Rules, text: str, stats: tuple[Stat, ...], tracks: tuple[Track, ...], dialect: Dialect | None
+) -> Formula:
     def value_of(name: str) -> int:
-        if track := find(name, sheet.tracks):
+        if track := find(name, tracks):
             return track.current
-        stats = rules.stats_of(sheet)
-        if normalized(name) not in stats:
-            nearest = did_you_mean(name, [*stats, *(each.name for each in sheet.tracks)])
+        values = rules.stats_of(Sheet(stats, tracks, (), ()))
+        if normalized(name) not in values:
+            nearest = did_you_mean(name, [*values, *(each.name for each in tracks)])
             raise Fault(f"the character's own sheet has no stat or track '{name}'.{nearest}")
-        return stats[normalized(name)]
+        return values[normalized(name)]
 
     try:
         formula = formula_with(text, dialect, value_of)

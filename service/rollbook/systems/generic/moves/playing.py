@@ -191,10 +191,10 @@ def _opening(run: MoveRun, move: CompiledMove, saved: generic.SavedMove | None, 
 
 def _stat_used(move: CompiledMove, given: Inputs) -> str:
     """Such as ` (Listen)`, where a stat gives a number input, since the roll then shows only its value."""
-    beside = move.rule.beside_stats
-    rule = find(beside.input, move.rule.inputs) if beside else None
+    if not (beside := move.rule.beside_stats) or move.inputs[normalized(beside.input)].type != "number":
+        return ""
     typed = {normalized(name): str(value) for name, value in given.items()}
-    stat = rule and rule.type == "number" and LONE_NAME.fullmatch(typed.get(normalized(rule.name), ""))
+    stat = LONE_NAME.fullmatch(typed.get(normalized(beside.input), ""))
     return f" ({stat[1] or stat[2]})" if stat else ""
 
 

@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import lru_cache
+
+from msgspec import Struct
 
 from rollbook.dice import Dice, Formula, Rolled
 from rollbook.dice.branches import Branch
+from rollbook.dice.drawn import GivenFaces
 from rollbook.dice.roles import DiceByRole
 from rollbook.systems.generic.moves.expressions import within_bounds
 from rollbook_schemas.generic import MoveRoll
 from rollbook_schemas.play import Modifier
 
-_NEGATIVE_FIRST = re.compile(r"^\(-([^()]*)\)")
+_NEGATIVE_FIRST = re.compile(r"^\((-[^()]*)\)")
 
 
-class Addend(NamedTuple):
+class Addend(Struct, frozen=True):
     """One of a roll's formulas. The first is its `dice`, and the others are added to that."""
 
     formula: Formula
@@ -23,7 +26,7 @@ class Addend(NamedTuple):
     most_typed: int | None = None  # of its dice, if a secret may bear on how many it has
 
 
-class Result(NamedTuple):
+class Result(Struct, frozen=True):
     roll: MoveRoll
     faces: tuple[int, ...]
     words: str
@@ -37,10 +40,10 @@ def counting_as_zero(name: str, why: str) -> Result:
 def roll(name: str, formulas: Sequence[Addend], dice: DiceByRole, role: str, *, for_faces: bool) -> Result:
     """Rolls the first formula in this role, and then the others. Those of a test have the role `bonus`."""
     first_die, (main, *addends) = len(dice.used), formulas
-    natural = main.formula.roll(_dice_for(main, dice, role, for_faces=for_faces))
+    natural = _rolled(main, dice, role, for_faces=for_faces)
     words, terms, modifiers = natural.text, list(natural.terms), []
     for addend in addends:
-        rolled = addend.formula.roll(_dice_for(addend, dice, "bonus" if role == "test" else role))
+        rolled = _rolled(addend, dice, "bonus" if role == "test" else role)
         if rolled.total or rolled.text != "0":
             words += _added(rolled) + (f" {addend.name}" if addend.is_condition else "")
             terms += rolled.terms
@@ -54,7 +57,18 @@ def roll(name: str, formulas: Sequence[Addend], dice: DiceByRole, role: str, *, 
     return Result(MoveRoll(name, within_bounds(natural.total), total, tuple(terms), tuple(modifiers)), faces, words)
 
 
-def _dice_for(addend: Addend, dice: DiceByRole, role: str, *, for_faces: bool = False) -> Dice:
+def _rolled(addend: Addend, dice: DiceByRole, role: str, *, for_faces: bool = False) -> Rolled:
+    if not addend.formula.terms:
+        return _without_dice(addend.formula)
+    return addend.formula.roll(_dice_for(addend, dice, role, for_faces=for_faces))
+
+
+@lru_cache(maxsize=1024)
+def _without_dice(formula: Formula) -> Rolled:
+    return formula.roll(GivenFaces(()))
+
+
+def _dice_for(addend: Addend, dice: DiceByRole, role: str, *, for_faces: bool) -> Dice:
     """While odds are counted, a formula falls as a whole, or as a pool if its single dice matter."""
     if not isinstance(dice.fresh, Branch):
         return dice.of(role, addend.most_typed)
@@ -64,5 +78,5 @@ def _dice_for(addend: Addend, dice: DiceByRole, role: str, *, for_faces: bool = 
 
 
 def _added(rolled: Rolled) -> str:
-    text = _NEGATIVE_FIRST.sub(r"-\1", rolled.text)
+    text = _NEGATIVE_FIRST.sub(lambda found: found[1], rolled.text)
     return f" - {text[1:]}" if text.startswith("-") else f" + {text}"

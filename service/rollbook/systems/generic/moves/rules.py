@@ -30,15 +30,11 @@ _OF_A_TRIGGER: dict[str, Kind] = {"amount": "number", "before": "number", "beyon
 class FormulaSource:
     """The `dice` or one `plus` of a roll: the name of a formula input, or else a formula and its names' readers."""
 
+    name: str  # what to call it as a modifier
     input: str | None
     text: str = ""
     readers: Mapping[str, Compiled] = field(default_factory=dict)
     label: str | None = None  # any words that follow its arithmetic
-
-    @property
-    def name(self) -> str:
-        """What to call it as a modifier."""
-        return self.input or ", ".join(each.removeprefix("target.") for each in self.readers) or "modifier"
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +51,7 @@ class CompiledStep:
 @dataclass(frozen=True, slots=True)
 class CompiledMove:
     rule: games.MoveRule
+    inputs: Mapping[str, games.InputRule]  # by their normalized names
     names: Names  # as its last step leaves them
     requires: Sequence[tuple[Compiled, str]]
     costs: Sequence[tuple[str, Compiled]]
@@ -181,9 +178,10 @@ class Rules:
             targets = self._inherit(rule, names)
         with _at(where, "inputs"):
             _require_each_once(rule.inputs)
-        for each in rule.inputs:
-            names.variables[normalized(each.name)] = _INPUT_KINDS.get(each.type, "text")
-            names.choices[normalized(each.name)] = list(each.choices)
+        inputs = {normalized(each.name): each for each in rule.inputs}
+        for name, each in inputs.items():
+            names.variables[name] = _INPUT_KINDS.get(each.type, "text")
+            names.choices[name] = list(each.choices)
         with _at(where, "says"):
             names.require_blanks(rule.says or "")
         with _at(where, "beside_stats"):
@@ -198,7 +196,7 @@ class Rules:
             costs = [(each.track, compiled(each.amount, names)) for each in rule.costs]
         names.has_target = targets == "one"
         steps = self._steps(rule.steps, where, "steps", names, has_targets=targets != "none")
-        return CompiledMove(rule, names, requires, costs, steps, _deciding_steps(steps))
+        return CompiledMove(rule, inputs, names, requires, costs, steps, _deciding_steps(steps))
 
     def _inherit(self, rule: games.MoveRule, names: Names) -> str:
         """Gives a follow-up the variables of the moves that it follows. The result is the `targets` that it has."""
@@ -364,7 +362,7 @@ def _formula_source(text: str, names: Names) -> FormulaSource:
     if (lone := LONE_NAME.fullmatch(text)) and names.variables.get(
         name := normalized(lone[1] or lone[2] or "")
     ) == "formula":
-        return FormulaSource(name)
+        return FormulaSource(name, input=name)
     text, readers = _DOTTED_NAME.sub(r"@{\1}", text), dict[str, Callable[[Scope], int]]()
 
     def note(reference: str) -> int:
@@ -377,7 +375,8 @@ def _formula_source(text: str, names: Names) -> FormulaSource:
         raise Fault(refusal.detail) from None
     if formula.visibility != "public":
         raise Fault("a definition's formula can't hide a roll. The move's `visibility` does that.")
-    return FormulaSource(None, text, readers, formula.label)
+    name = ", ".join(each.removeprefix("target.") for each in readers) or "modifier"
+    return FormulaSource(name, None, text, readers, formula.label)
 
 
 def _deciding_steps(steps: Sequence[CompiledStep]) -> int:

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from rollbook.errors import did_you_mean
 from rollbook.systems import Character
@@ -20,7 +22,7 @@ class Fault(Exception):
     """Something that is wrong with one field of a definition. Whoever catches it says where."""
 
 
-class Variable(NamedTuple):
+class Variable(Struct, frozen=True):
     """An input, a roll's total or another number that a step has named."""
 
     value: int | str

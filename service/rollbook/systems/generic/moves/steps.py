@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from rollbook.dice import Formula
@@ -26,8 +26,7 @@ MOST_DICE_TIMES = 4
 _NOWHERE = Origin(0, "public", None)
 
 
-@dataclass
-class Note:
+class Note(Struct):
     """A roll, an outcome or both, as the log tells them."""
 
     words: str
@@ -35,8 +34,7 @@ class Note:
     secret_characters: frozenset[str]  # the other characters whose secret sheets it tells of
 
 
-@dataclass
-class CharacterResults:
+class CharacterResults(Struct):
     """What the mover, or one target, has rolled and named."""
 
     variables: dict[str, Variable] = field(default_factory=dict)
@@ -52,7 +50,9 @@ class MoveRun:
         self._scene, self._rules = scene, rules
         self.characters = {each.id: each for each in characters}
         self.mover, self.targets = characters[0].id, [each.id for each in characters[1:]]
-        self.own, self.of_target = CharacterResults(), defaultdict[str, CharacterResults](CharacterResults)
+        self._only_target = self.targets[0] if len(self.targets) == 1 else None
+        self.own = CharacterResults()
+        self.of_target: dict[str, CharacterResults] = defaultdict(CharacterResults)
         self.sheet_facts: list[Fact] = []
         self.revealed_by_dice: set[str] = set()  # the secret characters of whose sheets the first event would tell
         self.rolled_for: set[str] = set()  # the targets for whom a step may roll
@@ -60,8 +60,7 @@ class MoveRun:
     def scope(self, target: str | None = None) -> Scope:
         """What a step of the mover can read, or one of this target."""
         variables = (self.of_target[target].variables, self.own.variables) if target else (self.own.variables,)
-        only_target = self.targets[0] if len(self.targets) == 1 else None
-        return Scope(self._rules.stats_of, self.characters, self.mover, target or only_target, *variables)
+        return Scope(self._rules.stats_of, self.characters, self.mover, target or self._only_target, *variables)
 
     def do_step(self, compiled_step: CompiledStep, dice: DiceByRole, *, reads_faces: set[str]) -> None:
         """Does one of a move's steps, for the mover or for each target."""
@@ -92,11 +91,12 @@ class MoveRun:
     def _note_secrets(self, name: str, scope: Scope) -> None:
         if scope.secret_characters:
             old = scope.peek(name)
-            self.own.variables[name] = old._replace(secret_characters=old.secret_characters | scope.secret_characters)
+            self.own.variables[name] = replace(old, secret_characters=old.secret_characters | scope.secret_characters)
 
     def _has_read_a_secret(self, scope: Scope) -> bool:
         """Whether the step has read a sheet that the caller can't. Refusing their `faces` would then tell of it."""
-        return not all(self._scene.caller_sees_sheet(self.characters[id_]) for id_ in scope.secret_characters)
+        read = scope.secret_characters
+        return bool(read) and not all(self._scene.caller_sees_sheet(self.characters[id_]) for id_ in read)
 
     # Rolls and outcomes
 
@@ -148,14 +148,14 @@ class MoveRun:
 
         if self._has_read_a_secret(scope):
             # Dice that depend on a secret take no typed faces, or the faces left for later rolls would tell of it.
-            plain = [each._replace(most_typed=0 if has_secret_if else _fixed_dice(each.formula)) for each in plain]
-            added = [each._replace(most_typed=0) for each in added]
+            plain = [replace(each, most_typed=0 if has_secret_if else _fixed_dice(each.formula)) for each in plain]
+            added = [replace(each, most_typed=0) for each in added]
         formulas = plain + added
         has_advantage, has_disadvantage = max(edges, default=0) > 0, min(edges, default=0) < 0
         if has_advantage != has_disadvantage:
-            formulas[0] = formulas[0]._replace(formula=best_of_two(formulas[0].formula, highest=has_advantage))
+            formulas[0] = replace(formulas[0], formula=best_of_two(formulas[0].formula, highest=has_advantage))
         if times > 1:
-            formulas = [each._replace(formula=with_dice_repeated(each.formula, times)) for each in formulas]
+            formulas = [replace(each, formula=with_dice_repeated(each.formula, times)) for each in formulas]
         return formulas
 
     def _formula(self, source: FormulaSource, scope: Scope) -> Formula:
