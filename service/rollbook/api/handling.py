@@ -12,8 +12,8 @@ from rollbook.api import access
 from rollbook.api.replies import Response, etag, response_of, sent_in_slices
 from rollbook.api.requests import (
     Request,
-    body_fields,
     entity_tags,
+    fields_in,
     holds_tag,
     idempotency_key,
     path_argument,
@@ -111,9 +111,9 @@ class CommandHandler:
         if self.declaration.issues:
             access.require_own_behalf(request)
         with service.sessions.slot(session, caller) as slot:
-            await request.body(slot.received)
+            body = await request.body(slot.received)
             try:
-                pending = await self._pending(service, request)
+                pending = self._pending(service, request, body)
                 if self.check:
                     await self.check(service, pending.command)
             except Refusal:
@@ -136,9 +136,9 @@ class CommandHandler:
         parameters = get_annotations(self.declaration.decide).items()
         return {name: kind for name, kind in parameters if f"{{{name}}}" in (self.declaration.route or "")}
 
-    async def _pending(self, service: Service, request: Request) -> PendingCommand:
+    def _pending(self, service: Service, request: Request, body: bytes) -> PendingCommand:
         require_no_parameters(request)
-        fields = await body_fields(request)
+        fields = fields_in(body)
         command = validated(fields, self.declaration.command)
         named = {name: path_argument(request, name, kind) for name, kind in self._in_path.items()}
         key, if_match = idempotency_key(request, fields), entity_tags(request, "if-match")

@@ -26,12 +26,13 @@ class RateLimiter:
         now = monotonic()
         if now > self._swept_at + limits.BURST_SECONDS:
             self._forget_full_buckets(now)
-        bucket = self._buckets.get(caller)
-        left = self._requests_left(bucket, now) if bucket else self._burst
-        if left < 1:
+        if not (bucket := self._buckets.get(caller)):
+            bucket = self._buckets[caller] = _Bucket(self._burst, now)
+        bucket.requests_left, bucket.counted_at = self._requests_left(bucket, now), now
+        if bucket.requests_left < 1:
             detail = f"This server takes {self._per_second:,} requests a second from one caller. Wait a moment."
             raise Refusal(detail, Code.rate_limited, retry_after=1)
-        self._buckets[caller] = _Bucket(left - 1, now)
+        bucket.requests_left -= 1
 
     def _requests_left(self, bucket: _Bucket, now: float) -> float:
         return min(self._burst, bucket.requests_left + (now - bucket.counted_at) * self._per_second)

@@ -126,9 +126,9 @@ def _number(text: str) -> int | float:
 _decode = msgspec.json.Decoder(float_hook=_number).decode
 
 
-async def body_fields(request: Request) -> Any:
+def fields_in(body: bytes) -> Any:
     """The body as JSON, whatever its `Content-Type` says. An empty one has no fields."""
-    body = (await request.body()).removeprefix(b"\xef\xbb\xbf").strip()
+    body = body.removeprefix(b"\xef\xbb\xbf").strip()
     try:
         fields = _decode(body) if body else {}
         too_deep = body.count(b"{") + body.count(b"[") > limits.JSON_DEPTH and _is_too_deep(fields)

@@ -5,7 +5,7 @@ from typing import Any, get_type_hints
 
 from msgspec import Struct
 
-from rollbook.api.requests import Request, body_fields, path_argument, query_fields, require_no_parameters
+from rollbook.api.requests import Request, fields_in, path_argument, query_fields, require_no_parameters
 from rollbook.validation import validated
 from rollbook_schemas.base import Input
 
@@ -26,13 +26,13 @@ class Signature:
         if not self.query:
             require_no_parameters(request)
         if not self.body and "request" not in self._wanted and request.scope["method"] != "GET":
-            validated(await body_fields(request), Input)  # which refuses any field
+            validated(fields_in(await request.body()), Input)  # which refuses any field
         arguments: dict[str, object] = {}
         for name, kind in self._wanted.items():
             if name == "query":
                 arguments[name] = validated(query_fields(request), kind, strict=False)
             elif name == "body":
-                arguments[name] = validated(await body_fields(request), kind)
+                arguments[name] = validated(fields_in(await request.body()), kind)
             elif name in request.path_params:
                 arguments[name] = path_argument(request, name, kind)
             else:

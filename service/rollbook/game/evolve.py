@@ -34,6 +34,16 @@ def evolve(state: State, action: int, actor: str, line: Line) -> State:
     return apply(state, line.data, Origin(action, line.audience, line.character, actor))
 
 
+def whom_they_change(events: Iterable[Line | Happening]) -> set[str] | None:
+    """The only characters whom these events can change, or None if one of them is for the whole table."""
+    ids = set()
+    for event in events:
+        if event.character is None:
+            return None
+        ids.add(event.character)
+    return ids
+
+
 def evolve_by_rulebook(state: State, event: EventData, origin: Origin, *, in_place: bool = False) -> State:
     """Gives the event to its character's sheet, or with no character to every sheet, and to the table.
 
@@ -43,10 +53,12 @@ def evolve_by_rulebook(state: State, event: EventData, origin: Origin, *, in_pla
     if origin.character:
         character = state.characters[origin.character]
         if (sheet := rulebook.evolve(character.sheet, event, origin)) is not character.sheet:
-            if in_place and not character.retired:
+            if character.retired:
+                state = state.with_characters(replace(character, sheet=sheet))
+            elif in_place:
                 state.characters.in_play[character.id] = replace(character, sheet=sheet)
             else:
-                state = state.with_characters(replace(character, sheet=sheet))
+                state = replace(state, characters=state.characters.with_sheet(character, sheet))
     else:
         reached = state.characters.reached_by_table_events()
         state = state.with_sheets(reached, lambda each: rulebook.evolve(each, event, origin))

@@ -47,7 +47,7 @@ def judgement_for(context: CommandContext[Command], audience: str) -> Judgement:
     return Judgement(state, context.action, actor.id, audience, entering, taken, knows_everybody=actor.is_gm)
 
 
-def play(context: CommandContext[Command]) -> list[Line] | list[Decided]:
+def play(context: CommandContext[Command]) -> list[Decided]:
     """Decides a game action."""
     judgement = judgement_for(context, context.audience)
     if vocabulary_of(context.state.system).actions[tag_of(context.command)].has_spare_dice:
@@ -61,7 +61,8 @@ def play(context: CommandContext[Command]) -> list[Line] | list[Decided]:
         # logged for the GMs, and answered as a blind roll is.
         words = f"tries an action that the rules refuse. {refusal.detail}"
         return [Decided(context.fields, [context.line(ActionRefused(refusal.detail), words, audience=GMS)], None)]
-    return [*judgement.lines, *_spending_lines(context, judgement)] if judgement.spent else judgement.lines
+    lines = [*judgement.lines, *_spending_lines(context, judgement)] if judgement.spent else judgement.lines
+    return [Decided(context.fields, lines, judgement.roll)]
 
 
 def _spending_lines(context: CommandContext[Command], judgement: Judgement) -> Iterator[Line]:

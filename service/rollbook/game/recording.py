@@ -1,10 +1,9 @@
 """Applies an action's lines in order, and adds those that tell players what its hidden events did to open sheets."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
-from rollbook.game.evolve import evolve
+from rollbook.game.evolve import evolve, whom_they_change
 from rollbook.game.hidden_effects import health_line, sheet_line, status_line
-from rollbook.game.roster import oldest_first
 from rollbook.game.secrets import GMS, PUBLIC
 from rollbook.game.state import AnyCharacter, State
 from rollbook_schemas.events import HealthChanged
@@ -13,17 +12,15 @@ from rollbook_schemas.rewinds import Line
 
 
 def apply_lines(
-    start: State, action: int, actor: str, lines: Iterable[Line]
+    start: State, action: int, actor: str, lines: Sequence[Line]
 ) -> Iterator[tuple[Line, Health | None, State]]:
     """Each event to store, with the health that it sets and the state that it leaves."""
     state = start
     untold_health: dict[str, Health] = {}
     changed_unseen: dict[str, AnyCharacter] = {}  # open characters, as they were before a hidden event changed them
     explained: set[str | None] = set()
-    concerned: set[str | None] = set()
     for line in lines:
         before, state = state, evolve(state, action, actor, line)
-        concerned.add(line.character)
         health = _new_health(before, state, line) if state is not before or type(line.data) is HealthChanged else None
         if health and line.character:
             is_secret = state.is_secret(line.character)
@@ -36,7 +33,7 @@ def apply_lines(
         if type(line.data) is HealthChanged:
             explained.add(line.character)
         elif line.audience != PUBLIC:
-            for each in state.changed_since(before):
+            for each in state.changed_since(before, whom_they_change([line])):
                 if not each.secret and each.owner != line.audience and (old := before.characters.get(each.id)):
                     changed_unseen.setdefault(each.id, old)
         yield line, health, state
@@ -51,18 +48,15 @@ def apply_lines(
             and (told := sheet_line(state, old, new))
         ):
             yield told, state.health(new), state
-    for character in _maybe_changed(start, state, concerned):
+    for character in _whose_status_may_differ(start, state, lines):
         if character.shows == "rolls" and (told := status_line(start, state, character)):
             yield told, None, state
 
 
-def _maybe_changed(start: State, end: State, concerned: set[str | None]) -> list[AnyCharacter]:
-    """The characters whose health an action may have changed. `concerned` holds each of its lines' `character`."""
-    if end.options is not start.options:
+def _whose_status_may_differ(start: State, end: State, lines: Sequence[Line]) -> list[AnyCharacter]:
+    if end.options is not start.options:  # health may depend on them
         return end.characters.values()
-    if None in concerned:
-        return end.changed_since(start)
-    return oldest_first(character for id_ in concerned if (character := end.characters.get(id_ or "")))
+    return end.changed_since(start, whom_they_change(lines))
 
 
 def _new_health(before: State, after: State, line: Line) -> Health | None:

@@ -1,8 +1,8 @@
 """A session's characters, kept so that those who are out of play cost an action nothing."""
 
-from collections.abc import Callable, Iterable, Iterator, KeysView, Sequence
-from itertools import chain, compress, repeat
-from operator import attrgetter, is_not
+from collections.abc import Callable, Collection, Iterable, Iterator, KeysView, Sequence
+from itertools import zip_longest
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -53,21 +53,23 @@ class Roster(Struct, frozen=True, gc=False):
         """Those whom an event for the whole table may change, oldest first."""
         return oldest_first([*self.in_play.values(), *(self.retired[id_] for id_ in self.not_at_rest)])
 
-    def changed_since(self, before: "Roster") -> list[AnyCharacter]:
-        """Those who are new or were replaced since an earlier roster."""
-        return _replaced(before.in_play, self.in_play) + _replaced(before.retired, self.retired)
+    def differing_from(self, before: "Roster", among: Collection[str] | None = None) -> list[str]:
+        """The ids of those who are new, replaced or missing since an earlier roster, oldest first.
 
-    def differing_from(self, before: "Roster") -> list[str]:
-        """The ids of those who are new, replaced or missing since an earlier roster, oldest first."""
-        changed = self.changed_since(before)
-        added = [each for each in changed if each.id not in before]
-        is_anybody_missing = len(self) - len(added) < len(before)
-        missing = [each for each in before.values() if each.id not in self] if is_anybody_missing else []
-        return [each.id for each in oldest_first(changed + missing)]
+        With `among` it looks only at those ids, which is much quicker in a crowd.
+        """
+        if self is before:
+            return []
+        if among is None:
+            among = _ids_to_compare(before.in_play, self.in_play) | _ids_to_compare(before.retired, self.retired)
+        ids = [id_ for id_ in among if self.get(id_) is not before.get(id_)]
+        if len(ids) > 1:
+            ids.sort(key=lambda id_: (self.get(id_) or before[id_]).created)
+        return ids
 
     def with_characters(self, characters: Sequence[AnyCharacter], is_at_rest: Callable[[Any], bool]) -> "Roster":
         """The roster with these added, replaced or brought back from being gone."""
-        if all(each.id in self.in_play and not each.retired for each in characters):  # as in nearly every action
+        if all(each.id in self.in_play and not each.retired for each in characters):
             return replace(self, in_play=self.in_play | _by_id(characters))
         others = self._without({each.id for each in characters})
         playing = [each for each in characters if not each.retired]
@@ -79,6 +81,10 @@ class Roster(Struct, frozen=True, gc=False):
             not_at_rest=others.not_at_rest | {each.id for each in retiring if not is_at_rest(each.sheet)},
             bytes_out_of_play=others.bytes_out_of_play + _bytes(retiring),
         )
+
+    def with_sheet(self, character: AnyCharacter, sheet: object) -> "Roster":
+        """The roster with another sheet for one who is in play, which is all that most events change."""
+        return replace(self, in_play=self.in_play | {character.id: replace(character, sheet=sheet)})
 
     def with_gone(self, character: AnyCharacter) -> "Roster":
         others = self._without({character.id})
@@ -95,12 +101,12 @@ def oldest_first(characters: Iterable[AnyCharacter]) -> list[AnyCharacter]:
     return sorted(characters, key=attrgetter("created"))
 
 
-def _replaced(old: ById, new: ById) -> list[AnyCharacter]:
+def _ids_to_compare(old: ById, new: ById) -> set[str]:
+    """The ids of all who may differ. Nearly all keep their places, so comparing place by place leaves few."""
     if new is old:
-        return []
-    # Nearly all keep their places, so comparing place by place finds the few to look up.
-    moved = map(is_not, new.values(), chain(old.values(), repeat(None)))
-    return [each for each in compress(new.values(), moved) if old.get(each.id) is not each]
+        return set()
+    places = zip_longest(old.values(), new.values())
+    return {each.id for was, now in places if was is not now for each in (was, now) if each}
 
 
 def _by_id(characters: Iterable[AnyCharacter]) -> ById:

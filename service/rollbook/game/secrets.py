@@ -38,14 +38,20 @@ def audience_of(visibility: Visibility, actor: str) -> str:
 
 def narrowest(*audiences: str) -> str:
     """Those who are in all of these audiences."""
-    hidden = set(audiences) - {PUBLIC}
-    return PUBLIC if not hidden else hidden.pop() if len(hidden) == 1 else GMS
+    narrowed = PUBLIC
+    for audience in audiences:
+        if audience not in (PUBLIC, narrowed):
+            narrowed = audience if narrowed == PUBLIC else GMS
+    return narrowed
 
 
 def widest(*audiences: str) -> str:
     """The smallest audience that has all of these in it."""
-    beyond_gms = set(audiences) - {GMS}
-    return GMS if not beyond_gms else beyond_gms.pop() if len(beyond_gms) == 1 else PUBLIC
+    widened = GMS
+    for audience in audiences:
+        if audience not in (GMS, widened):
+            widened = audience if widened == GMS else PUBLIC
+    return widened
 
 
 def includes(audience: str, other: str) -> bool:
@@ -112,10 +118,10 @@ class Viewer(Struct, frozen=True):
     def without_hidden_rolls(self, sheet_or_table: T) -> T:
         """A sheet or a table, less the kept rolls that are hidden from this viewer."""
 
-        def seen(roll: KeptRoll) -> KeptRoll | None:
-            return roll if self.sees(_audience_today(self.today, roll)) else None
+        return sheet_or_table if self.audience == GMS else with_rolls(sheet_or_table, self._if_seen)
 
-        return sheet_or_table if self.audience == GMS else with_rolls(sheet_or_table, seen)
+    def _if_seen(self, roll: KeptRoll) -> KeptRoll | None:
+        return roll if self.sees(_audience_today(self.today, roll)) else None
 
     def find(self, state: State, character_id: str) -> AnyCharacter:
         """The character with this id. One whom they can't know of is refused just as one who does not exist."""
@@ -134,7 +140,8 @@ class Viewer(Struct, frozen=True):
     def _shown(self, state: State, character_id: str) -> Shows | None:
         if self.audience == GMS:
             return None
-        then, today = state.shows(character_id), self.today.shows(character_id)
+        today = self.today.shows(character_id)
+        then = today if state is self.today else state.shows(character_id)
         return then if then == today else most_secret(then, today)
 
     def seen_state(self) -> State:
@@ -148,8 +155,12 @@ class Viewer(Struct, frozen=True):
 
     def character(self, state: State, character: AnyCharacter) -> CharacterView:
         """A character of this state, whom they know of, as they may see them."""
-        health = state.health(character)
-        if shown := self._shown(state, character.id):
+        return self._view_of(state, character, self._shown(state, character.id))
+
+    def _view_of(self, state: State, character: AnyCharacter, shown: Shows | None) -> CharacterView:
+        rulebook = state.rulebook
+        health = rulebook.health(character.sheet, state.options)
+        if shown:
             return CharacterView(
                 character.id, character.name, health_status=health.status if shown == "rolls" else UNSET
             )
@@ -164,26 +175,31 @@ class Viewer(Struct, frozen=True):
             external_id=character.external_id or UNSET,
             shows=character.shows if character.secret else UNSET,
             health_status=health.status if character.shows == "rolls" else UNSET,
-            derived=state.rulebook.derived(character.sheet, state.options) or UNSET,
+            derived=rulebook.derived(character.sheet, state.options) or UNSET,
         )
 
-    def changes(self, before: State, after: State, also: Collection[str | None] = ()) -> list[CharacterChange]:
-        """The characters that look different, to this viewer, from one state to the other, and those in `also`."""
-        if before.characters is after.characters and before.options is after.options and not also:
-            return []
-        ids = after.characters.differing_from(before.characters)
+    def changes(
+        self, before: State, after: State, *, among: Collection[str] | None = None, also: Collection[str] = ()
+    ) -> list[CharacterChange]:
+        """The characters that look different, to this viewer, from one state to the other, and those in `also`.
+
+        `among` is for a caller who knows that no others differ.
+        """
+        ids = after.characters.differing_from(before.characters, among)
         if before.options is not after.options and before.options != after.options:  # health may depend on them
             ids = [*after.characters, *ids]
         changes = []
-        for character_id in dict.fromkeys([*ids, *sorted(filter(None, also))]):
+        for character_id in dict.fromkeys([*ids, *sorted(also)]):
             was, is_now = self._if_known(before, character_id), self._if_known(after, character_id)
             if was != is_now or (character_id in also and (was or is_now)):
                 changes.append(CharacterChange(character_id, was, is_now))
         return changes
 
     def _if_known(self, state: State, character_id: str) -> CharacterView | None:
-        character = state.characters.get(character_id)
-        return self.character(state, character) if character and self.knows_of(character_id, state) else None
+        if not (character := state.characters.get(character_id)):
+            return None
+        shown = self._shown(state, character_id)
+        return None if shown == "nothing" else self._view_of(state, character, shown)
 
 
 def _audience_today(today: State, roll: KeptRoll) -> str:

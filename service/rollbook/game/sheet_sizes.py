@@ -9,16 +9,17 @@ from rollbook.game.state import AnyCharacter, State
 _KIB = 1024
 
 
-def weigh_sheets(before: State, after: State) -> int:
-    """The bytes of the characters that an action changes. It refuses if the session has no room for them.
+def weigh_sheets(before: State, after: State, changed: list[AnyCharacter]) -> int:
+    """The bytes of the characters that an action has changed. It refuses if the session has no room for them.
 
     Each sheet counts its whole KiB. So a roll seldom makes one grow, and the others need not be weighed.
     """
-    changed, was = after.changed_since(before), before.characters.in_play
     size = len(msgspec.json.encode(changed))
-    grown = (_whole_kib(each) > _whole_kib(was.get(each.id)) for each in changed if not each.retired)
-    in_play = after.characters.in_play.values()
-    if size >= _KIB and any(grown) and _KIB * sum(map(_whole_kib, in_play)) > limits.SHEETS_BYTES:
+    if size < _KIB:
+        return size
+    was = before.characters.in_play
+    has_grown = any(_whole_kib(each) > _whole_kib(was.get(each.id)) for each in changed if not each.retired)
+    if has_grown and _KIB * sum(map(_whole_kib, after.characters.in_play.values())) > limits.SHEETS_BYTES:
         detail = (
             f"The sheets in play may hold {limits.SHEETS_BYTES // 2**20} MiB together. "
             "Shorten some, or retire a character."

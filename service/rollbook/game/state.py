@@ -1,6 +1,6 @@
 """What a session is at one point in its log. It is immutable, so a state that was never committed is just dropped."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Collection, Container, Iterable
 from hashlib import sha256
 from typing import Any
 
@@ -159,9 +159,10 @@ class State(Struct, frozen=True, gc=False):
         changed = [replace(each, sheet=new) for each in characters if (new := change(each.sheet)) is not each.sheet]
         return self.with_characters(*changed)
 
-    def changed_since(self, before: "State") -> list[AnyCharacter]:
-        """The characters that are new or were replaced since an earlier state."""
-        return [] if self.characters is before.characters else self.characters.changed_since(before.characters)
+    def changed_since(self, before: "State", among: Collection[str] | None = None) -> list[AnyCharacter]:
+        """The characters that are new or were replaced since an earlier state, oldest first."""
+        roster = self.characters
+        return [each for id_ in roster.differing_from(before.characters, among) if (each := roster.get(id_))]
 
 
 def typed(state: State) -> State:

@@ -8,13 +8,13 @@ from rollbook.proof.chain import canonical
 
 
 class NonceDice(DrawnDice):
+    """The dice that this nonce and this command fix."""
+
     def __init__(self, nonce: bytes, command: object) -> None:
         super().__init__("server")
-        self._words = self._words_for(nonce, command)
-
-    @staticmethod
-    def _words_for(nonce: bytes, command: object) -> Iterator[int]:
-        yield from words_of(nonce, canonical(command))  # a generator, so that an action with no dice skips the work
+        self._nonce, self._command = nonce, command
+        self._words: Iterator[int] | None = None  # until a die is drawn, since many actions have none
 
     def draw(self, sides: int) -> int:
+        self._words = self._words or words_of(self._nonce, canonical(self._command))
         return next_face(self._words, sides)

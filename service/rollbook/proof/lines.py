@@ -148,11 +148,16 @@ def require_archivable(body: bytes) -> None:
 
 def _is_plain(compact: bytes) -> bool:
     """The strict parser is slow, and most events have nothing that it could object to."""
-    # Neither an object that follows another nor an empty list leads deeper, and a roll has both for each die.
-    flat = compact.count(b"},{") + compact.count(b"[]")
-    is_shallow = compact.count(b"{") + compact.count(b"[") - flat < MOST_DEPTH
     has_plain_keys = compact.isascii() or not _NON_ASCII_KEY.search(compact)
-    return is_shallow and has_plain_keys and not _ODD_NUMBER.search(compact.translate(_ALIKE, b"-"))
+    return _is_surely_shallow(compact) and has_plain_keys and not _ODD_NUMBER.search(compact.translate(_ALIKE, b"-"))
+
+
+def _is_surely_shallow(compact: bytes) -> bool:
+    brackets = compact.count(b"{") + compact.count(b"[")
+    if brackets < MOST_DEPTH:
+        return True
+    # Neither an object that follows another nor an empty list leads deeper, and a roll has both for each die.
+    return brackets - compact.count(b"},{") - compact.count(b"[]") < MOST_DEPTH
 
 
 def _depth(value: object) -> int:

@@ -17,16 +17,14 @@ class SpareDice:
 
     def note(self, seq: int, nonce: bytes, data: dict[str, Any]) -> None:
         """Raises a `ValueError` if the event has a spare die that its action's nonce does not give."""
-        match data:
-            case {"dice_by_role": dice}:
-                self._nonces[seq] = nonce
-                _check(dice, nonce)
-            case {
-                "type": "rewind.action_revised",
-                "target": int(target),
-                "after": {"events": [{"data": {"dice_by_role": dice}}, *_]},
-            } if target in self._nonces:
-                _check(dice, self._nonces[target])
+        if "dice_by_role" in data:
+            self._nonces[seq] = nonce
+            _check(data["dice_by_role"], nonce)
+        elif data.get("type") == "rewind.action_revised":
+            match data:
+                case {"target": int(target), "after": {"events": [{"data": {"dice_by_role": dice}}, *_]}}:
+                    if target in self._nonces:
+                        _check(dice, self._nonces[target])
 
 
 def _check(dice: object, nonce: bytes) -> None:

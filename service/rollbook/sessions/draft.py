@@ -10,6 +10,7 @@ from rollbook.errors import Code, Refusal
 from rollbook.game.context import CommandContext, Decided
 from rollbook.game.deciding import decide, given_faces, require_permitted, require_storage
 from rollbook.game.declarations import Declaration
+from rollbook.game.evolve import whom_they_change
 from rollbook.game.external_ids import action_named, require_repeat
 from rollbook.game.recording import apply_lines
 from rollbook.game.secrets import GMS, PUBLIC
@@ -106,7 +107,8 @@ class Draft:
         size = 0
         for action in actions:
             require_readable_action(action, declaration)
-            size += action.bytes + weigh_sheets(action.before, action.after)
+            changed = action.after.changed_since(action.before, whom_they_change(action.entries))
+            size += action.bytes + weigh_sheets(action.before, action.after, changed)
         self._changes.add_actions(*actions)
         self.bytes += size
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from rollbook.errors import Code, Refusal
 from rollbook.game.declarations import Committed, Declaration
+from rollbook.game.evolve import whom_they_change
 from rollbook.game.secrets import Viewer
 from rollbook.game.state import Member, State
 from rollbook.game.views import member_view, session_view
@@ -75,8 +76,8 @@ class CommandResult(Struct, frozen=True):
     def reply(self, declaration: Declaration) -> ActionReply:
         action, viewer = self.action, Viewer.of(self.actor, self.today)
         rows = viewer.only_seen(rows_of(action))
-        characters = [change.after for change in viewer.changes(action.before, action.after) if change.after]
-        reply = ActionReply(action.number, as_events(rows), characters, action.head)
+        changes = viewer.changes(action.before, action.after, among=whom_they_change(action.entries))
+        reply = ActionReply(action.number, as_events(rows), [each.after for each in changes if each.after], action.head)
         if not declaration.reply:
             return reply
         events = [entry.data for entry in viewer.only_seen(action.entries)]

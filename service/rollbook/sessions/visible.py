@@ -182,7 +182,8 @@ class VisibleLog:
             raise not_found(seq)
         action = await log.sealed(every_row)
         entries = [action.entries[row.seq - action.number] for row in rows]
-        characters = self._viewer.changes(action.before, action.after, also={entry.character for entry in entries})
+        about = {entry.character for entry in entries if entry.character}
+        characters = self._viewer.changes(action.before, action.after, also=about)
         linked = await links.following(log.sql, log.session_id, action.number, every_row[-1].seq)
         firsts = {row.seq: row for row in await self.among([number for number, _ in linked])}
         following = [(firsts[number], link) for number, link in linked if number in firsts]

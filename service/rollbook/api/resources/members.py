@@ -1,7 +1,7 @@
 """Members, their tokens, and invitations."""
 
 from rollbook.api import access
-from rollbook.api.requests import Request, body_fields, idempotency_key
+from rollbook.api.requests import Request, fields_in, idempotency_key
 from rollbook.api.routes import Routes
 from rollbook.api.service import Service
 from rollbook.game.permissions import GM
@@ -36,5 +36,5 @@ async def preview_join(service: Service, body: PreviewJoin) -> JoinPreview:
 async def join_session(service: Service, request: Request, body: Join) -> OpenedSession:
     """Makes a new member with an invitation's code, and gives their token."""
     access.require_unguessable_key(request)
-    fields = await body_fields(request)
+    fields = fields_in(await request.body())
     return await opening.join(service.sessions, body, fields, idempotency_key(request, fields))

@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from rollbook import limits
 from rollbook.api import access
-from rollbook.api.requests import Request, body_fields, idempotency_key
+from rollbook.api.requests import Request, fields_in, idempotency_key
 from rollbook.api.routes import SESSION, Routes
 from rollbook.api.service import Service
 from rollbook.chats.importing import into_new_session
@@ -34,7 +34,7 @@ _TOO_LARGE = (
 @routes.plain("POST", "/v1/sessions", who="opener", status=201, headers=("Idempotency-Key",))
 async def create_session(service: Service, request: Request, opener: Opener, body: CreateSession) -> OpenedSession:
     """Opens a session and makes its first GM."""
-    fields = await body_fields(request)  # the log holds them as they were sent
+    fields = fields_in(await request.body())  # the log holds them as they were sent
     return await opening.create(service.sessions, body, fields, opener, idempotency_key(request, fields))
 
 
