@@ -27,7 +27,7 @@ from rollbook_schemas.play import AnyEventData, EventData
 Mode = Literal["void", "amend", "reroll", "back", "restore", "insert", "several"]
 EditMode = Literal["void", "amend", "reroll", "insert"]
 
-_Also = Annotated[tuple[Seq, ...], Meta(max_length=100, description="`void` only: more actions to strike")]
+_Also = Annotated[tuple[Seq, ...], Meta(max_length=100, description="`void` only: more actions to void")]
 _Changes = Annotated[dict[str, Any], Meta(description="`amend` only: the fields to replace; null takes one away")]
 _NewDice = Annotated[bool, Meta(description="`amend` only: keeps the dice that still fit, and rolls the rest")]
 _Inserted = Annotated[dict[str, Any], Meta(description="`insert` only: a game action's `type` and fields")]

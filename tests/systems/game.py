@@ -60,7 +60,8 @@ class Game:
         dice = drawing or GivenFaces(given_faces(declaration, command) or ())
         context = CommandContext(self.state, actor, self.actions + 1, command, dice, time=None)
         require_permitted(declaration, context, {})
-        return self._commit(play(context))
+        [decided] = play(context)
+        return self._commit(decided.lines)
 
     def create(self, character, /, **fields):
         self.play("characters", **{"name": character.title()} | BUILDS[self.state.system] | fields)

@@ -13,7 +13,6 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Receive, Scope, Send
 
-from rollbook import limits
 from rollbook.api.access import session_id
 from rollbook.api.edge import Edge
 from rollbook.api.openapi import document
@@ -32,7 +31,7 @@ from rollbook.sessions.registry import SessionRegistry
 from rollbook.settings import Settings
 from rollbook.store import heads
 from rollbook.store.database import Database
-from rollbook.store.pace import GC_THRESHOLDS, SLICE_SECONDS
+from rollbook.store.pace import GC_THRESHOLDS, SLICE_SECONDS, let_others_reach_this_step
 from rollbook.store.webhook_cipher import WebhookCipher
 from rollbook.webhooks.deliveries import Deliveries
 
@@ -77,13 +76,14 @@ def _handler(route: Route, service: Service) -> HTTPRouteHandler:
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         scope["state"]["operation"] = route.name
-        request = Request(scope, receive, limits.ARCHIVE_BYTES if route.upload else limits.BODY_BYTES)
+        request = Request(scope, receive)
         try:
             response = await route.handle(service, request)
         except (*MALFORMED, AssertionError):
             if "session" in request.path_params:  # an erasure may have taken rows from under the handler
                 await heads.read(service.sessions.database, session_id(request))
             raise
+        await let_others_reach_this_step()
         await response(scope, receive, send)
 
     async def handle() -> ASGIApp:

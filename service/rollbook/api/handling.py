@@ -120,12 +120,12 @@ class CommandHandler:
                 # Report a wrong role or system before a bad body.
                 (await service.sessions.read(session, caller, slot)).require_may_ask(self.declaration)
                 raise
-            outcome = await service.sessions.act(session, caller, pending, slot)
-            response = await in_thread_if(outcome.action.is_large, partial(self._response, request, session, outcome))
+            result = await service.sessions.act(session, caller, pending, slot)
+            response = await in_thread_if(result.action.is_large, partial(self._response, request, session, result))
             return sent_in_slices(response, slot)
 
-    def _response(self, request: Request, session: str, outcome: CommandResult) -> Response:
-        reply = outcome.reply(self.declaration)
+    def _response(self, request: Request, session: str, result: CommandResult) -> Response:
+        reply = result.reply(self.declaration)
         headers = {"etag": etag(reply.head)}
         if self.status == 201:
             headers["location"] = f"{path_prefix(request)}/v1/sessions/{session}/actions/{reply.action}"

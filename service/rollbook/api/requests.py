@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from hashlib import sha256
 from typing import Any
@@ -28,8 +28,8 @@ _PATH_PREFIX = re.compile(r"(?:/[\w.~%-]+)+", re.ASCII)
 class Request:
     """A request's path parameters, headers and body. Litestar's own, with its response, costs a tenth of an action."""
 
-    def __init__(self, scope: Any, receive: Any = None, most_bytes: int = limits.BODY_BYTES) -> None:
-        self.scope, self._receive, self._most_bytes = scope, receive, most_bytes
+    def __init__(self, scope: Any, receive: Any = None) -> None:
+        self.scope, self._receive = scope, receive
         self.path_params: dict[str, str] = scope["path_params"]
         # By their names in lower case. Of two with one name, the first counts.
         sent: list[tuple[bytes, bytes]] = scope["headers"]
@@ -37,16 +37,16 @@ class Request:
         self._body = b""
         self._bytes, self._has_more = 0, True
 
-    async def next_part(self) -> bytes | None:
-        """The body's next bytes, or None after its end."""
+    async def next_part(self, most_bytes: int = limits.BODY_BYTES, advice: str = "") -> bytes | None:
+        """The body's next bytes, or None after its end. It refuses a body of more than `most_bytes`."""
         if not self._has_more:
             return None
-        self._require_within_limit(int(self.headers.get("content-length", 0)))
+        _require_within_limit(int(self.headers.get("content-length", 0)), most_bytes, advice)
         if (message := await self._receive())["type"] == "http.disconnect":
             raise Refusal("The connection closed before the body ended.", Code.malformed_json)
         part: bytes = message.get("body", b"")
         self._bytes, self._has_more = self._bytes + len(part), message.get("more_body", False)
-        self._require_within_limit(self._bytes)
+        _require_within_limit(self._bytes, most_bytes, advice)
         return part
 
     async def body(self, count: Callable[[int], None] = lambda _: None) -> bytes:
@@ -56,14 +56,15 @@ class Request:
             self._body += part
         return self._body
 
-    def _require_within_limit(self, size: int) -> None:
-        if size > self._most_bytes:
-            raise Refusal(f"The body may be at most {self._most_bytes:,} bytes.", Code.too_large)
+
+def _require_within_limit(size: int, most_bytes: int, advice: str) -> None:
+    if size > most_bytes:
+        raise Refusal(f"The body may be at most {most_bytes:,} bytes. {advice}".rstrip(), Code.too_large)
 
 
 def bearer(request: Request) -> str | None:
     scheme, _, token = request.headers.get("authorization", "").strip().partition(" ")
-    return token.strip() or None if scheme.lower() == "bearer" else None
+    return (token.strip() or None) if scheme.lower() == "bearer" else None
 
 
 def on_behalf_of(request: Request) -> str | None:
@@ -161,15 +162,20 @@ def _make_totals_whole(value: object) -> None:
     """Makes each fractional `total` a whole one, with `exact` text beside it, since nothing stored may be a float."""
     if isinstance(value, dict) and isinstance(total := value.get("total"), float) and math.isfinite(total):
         value |= {"total": math.floor(total), "exact": f"{Decimal(repr(total)):f}"}
-    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+    for inner in _values_in(value):
         _make_totals_whole(inner)
 
 
 def _is_too_deep(value: object, depth: int = 1) -> bool:
     if not isinstance(value, dict | list):
         return False
-    inner = value.values() if isinstance(value, dict) else value
-    return depth > limits.JSON_DEPTH or any(_is_too_deep(each, depth + 1) for each in inner)
+    return depth > limits.JSON_DEPTH or any(_is_too_deep(each, depth + 1) for each in _values_in(value))
+
+
+def _values_in(value: object) -> Iterable[object]:
+    if isinstance(value, dict):
+        return value.values()
+    return value if isinstance(value, list) else ()
 
 
 def idempotency_key(request: Request, content: object) -> IdempotencyKey | None:

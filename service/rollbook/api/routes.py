@@ -94,6 +94,7 @@ class Routes(list[Route]):
         status: int = 200,
         takes_ticket: bool = False,
         is_cacheable: bool = True,
+        acts_on_behalf: bool = True,
         headers: tuple[str, ...] = (),
         **declared: Any,
     ) -> Callable[[F], F]:
@@ -101,7 +102,7 @@ class Routes(list[Route]):
         is_cacheable = is_cacheable and method == "GET" and not takes_ticket
         if is_cacheable:
             headers += ("If-None-Match",)
-        if status == 200:  # the others give a secret
+        if acts_on_behalf:
             headers += ("On-Behalf-Of",)
         declared |= {"headers": headers, "takes_ticket": takes_ticket}
 

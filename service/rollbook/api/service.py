@@ -11,6 +11,8 @@ from rollbook.store.webhook_cipher import WebhookCipher
 
 @dataclass(frozen=True)
 class Service:
+    """A process's sessions, keys and settings, which every handler can ask for."""
+
     sessions: SessionRegistry
     signer: Signer
     admin_key: str | None

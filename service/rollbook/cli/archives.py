@@ -79,20 +79,20 @@ def _about_the_seal(view: ViewSeal | None, hidden: int) -> str:
 
 
 def _findings(verifier: Verifier, key: str | None, head: Head | None) -> Iterator[str]:
-    tally, checkpoint = verifier.tally, verifier.checkpoint
-    yield f"Verified session {checkpoint.session}: {counted(tally.events, 'event')}."
+    counts, checkpoint = verifier.counts, verifier.checkpoint
+    yield f"Verified session {checkpoint.session}: {counted(counts.events, 'event')}."
     yield "Checked the numbering, digests, chain, commitments, dice and signature, and statuses against rewinds."
-    yield f"Server dice: {tally.server_dice}. Table dice, which are somebody's word: {tally.table_dice}."
-    unchecked = " Their content and dice are unchecked." if tally.hidden else ""
-    yield f"Hidden events: {tally.hidden}.{unchecked}"
-    yield _about_the_seal(checkpoint.view, tally.hidden)
+    yield f"Server dice: {counts.server_dice}. Table dice, which are somebody's word: {counts.table_dice}."
+    unchecked = " Their content and dice are unchecked." if counts.hidden else ""
+    yield f"Hidden events: {counts.hidden}.{unchecked}"
+    yield _about_the_seal(checkpoint.view, counts.hidden)
     if actions := verifier.unexplained:
         listed = ", ".join(map(str, actions[:MOST_ACTIONS_LISTED]))
         if len(actions) > MOST_ACTIONS_LISTED:
             listed += ", …"
         yield f"Statuses that no rewind in this archive gives, though a hidden one could: action {listed}."
-    if tally.imports:
-        yield f"Imports: {tally.imports}. No earlier event commits to an import's nonce."
+    if counts.imports:
+        yield f"Imports: {counts.imports}. No earlier event commits to an import's nonce."
     yield f"Head: {checkpoint.seq}:{checkpoint.hash}"
     if head:
         yield f"The head noted earlier, event {head.seq}, is in this chain."
@@ -118,7 +118,9 @@ def verify(
     """
     if sealed and allow_unsealed:
         raise click.UsageError("Give --sealed or --allow-unsealed, not both.")
-    needs_seal: NeedsSeal = "always" if sealed else "never" if allow_unsealed else "with stubs"
+    needs_seal: NeedsSeal = "always" if sealed else "with stubs"
+    if allow_unsealed:
+        needs_seal = "never"
     try:
         with _reading(file, "Verifying") as metered:
             verifier = Verifier(metered, key=key, head=head, needs_seal=needs_seal)

@@ -21,6 +21,8 @@ Stream = IO[bytes] | int
 
 @dataclass(frozen=True)
 class Account:
+    """A user of the operating system."""
+
     uid: int
     gid: int
 

@@ -17,6 +17,8 @@ MAX_SOCKET_PATH_BYTES = 103  # on macOS; Linux allows 107
 
 @dataclass(frozen=True)
 class Address:
+    """A Unix socket on which Postgres listens."""
+
     path: Path
 
     @property

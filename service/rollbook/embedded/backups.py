@@ -41,6 +41,8 @@ class Versioned(msgspec.Struct):
 
 
 class Manifest(Versioned):
+    """What a backup says of itself."""
+
     postgres_major: int
     has_signing_key: bool
 

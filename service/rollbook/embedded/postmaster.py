@@ -38,6 +38,8 @@ SETTINGS = {
 
 
 class Postmaster:
+    """One cluster's main Postgres process."""
+
     def __init__(self, cluster: Cluster, address: Address) -> None:
         self._cluster = cluster
         self._address = address

@@ -54,6 +54,8 @@ def borrowed(data_dir: Path, *, create: bool = False) -> Iterator[str]:
 
 @dataclass(frozen=True)
 class Running:
+    """A cluster that has been started."""
+
     cluster: Cluster
     postmaster: Postmaster
     url: str

@@ -17,7 +17,7 @@ CommandT = TypeVar("CommandT", bound=Command, covariant=True)
 
 
 class Decided(NamedTuple):
-    """An action that is ready to be sealed."""
+    """An action that is ready to be numbered and chained."""
 
     command: dict[str, Any]  # as its first event will hold it
     lines: list[Line]

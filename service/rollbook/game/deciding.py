@@ -12,7 +12,6 @@ from rollbook.game.state import Member, State
 from rollbook.game.totals import seen_total
 from rollbook.systems.registry import require_installed
 from rollbook_schemas.commands import Command, TakesTotal
-from rollbook_schemas.rewinds import Line
 
 
 def require_may_ask(state: State, member: Member, declaration: Declaration) -> None:
@@ -66,7 +65,12 @@ async def look_up_what_it_names(context: CommandContext[Command], history: Histo
 async def decide(
     declaration: Declaration, context: CommandContext[Command], history: History, arguments: Mapping[str, object]
 ) -> list[Decided]:
+    """The actions that a command makes, which is nearly always one."""
     await look_up_what_it_names(context, history)
-    rule, reads_history = declaration.decide, declaration.reads_history
-    result = await rule(context, history, **arguments) if reads_history else rule(context, **arguments)
-    return [Decided(context.fields, result, context.dice.finish())] if isinstance(result[0], Line) else list(result)
+    if declaration.reads_history:
+        result = await declaration.decide(context, history, **arguments)
+    else:
+        result = declaration.decide(context, **arguments)
+    if isinstance(result[0], Decided):
+        return list(result)
+    return [Decided(context.fields, result, context.dice.finish())]  # `finish` refuses faces that nothing used

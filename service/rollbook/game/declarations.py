@@ -28,7 +28,9 @@ class Committed:
 
     events: Sequence[EventData]  # those that the caller may see
     state: State  # as the action left it
-    secret: str  # what the action issued; empty if nothing, or if an `external_id` repeats it
+    credential: (
+        str  # the token, code or signing secret that it issued; empty if nothing, or if an `external_id` repeats it
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +38,8 @@ class Declaration:
     """One kind of command.
 
     `decide` takes a `CommandContext` and the route's parameters, and gives the action's lines. If it needs earlier
-    actions, it is a coroutine and takes the `History` as well. One that makes several actions gives each as `Decided`.
+    actions, it is a coroutine and takes the `History` as well; the writer then runs it alone, with the head locked.
+    One that rolls dice or makes several actions gives each as `Decided`.
     """
 
     name: str  # the operation id
@@ -48,8 +51,8 @@ class Declaration:
     status: int | None = None  # of its reply, unless that is 201 for a POST and otherwise 200
     roles: tuple[Role, ...] = GM
     permit: Callable[..., None] | None = None  # takes what `decide` does, and refuses what the actor has no right to
-    issues: str | None = None  # the kind of secret that its reply gives out, such as "token"
-    unlogged: tuple[str, ...] = ()  # its fields that are secrets, and stay out of the log
+    issues: str | None = None  # the kind of credential that its reply gives out, such as "token"
+    unlogged: tuple[str, ...] = ()  # its fields that are credentials, and stay out of the log
     reply: Callable[[ActionReply, Committed], ActionReply] | None = None
     # How far past the session's storage limit it still works. None is for what can't be repeated without end.
     storage_reserve: int | None = 0

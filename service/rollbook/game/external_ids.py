@@ -18,7 +18,7 @@ from rollbook_schemas.rewinds import ActionRevised, Rewind
 
 async def action_named(state: State, history: History, external_id: str) -> PastAction | None:
     """The action that holds this id. A void creation gives its id up, so that the character can be made again."""
-    named = await history.named(external_id)
+    named = await history.by_external_id(external_id)
     if named and named.status == "void" and isinstance(named.first.data, CharacterCreated):
         restored = (each for each in state.characters.values() if each.external_id == external_id)
         holder = next(restored, None)

@@ -32,7 +32,7 @@ from rollbook_schemas.rewinds import Line
 
 
 class Judgement:
-    """The `Scene` that a rule sees, and afterwards its result: `lines`, `roll` and the new `state`.
+    """One run of a rule. It is the rule's `Scene`, and collects the result: `lines`, `roll` and the new `state`.
 
     A rewind judges a past state, and passes `today` as well: what is secret by now must not show in a new event.
     """
@@ -53,15 +53,13 @@ class Judgement:
         self.options, self.dialect = state.options, state.dialect
         self.lines: list[Line] = []
         self.roll: Roll | None = None
-        self.rerolled: dict[str, Any] = {}
-        self.spent: list[tuple[Line, str]] = []
+        self.rerolled: dict[str, Any] = {}  # the command's fields that a reroll changed
+        self.spent: list[tuple[Line, str]] = []  # each hidden line that cost its character something, and what
         self.looked_at: set[str] = set()  # the characters whom the rule asked for by id
         self._action, self._actor, self._audience, self._new_character = action, actor, audience, new_character
         self._acted_on, self._total, self._knows_everybody, self._today = PUBLIC, total, knows_everybody, today
         self._own_character: str | None = None  # the one in whose name the command is given
-        self._unknown_to_players: list[
-            AnyCharacter
-        ] = []  # those who show nothing, among the ones that the rule asked for
+        self._unmet: list[AnyCharacter] = []  # those who show nothing, among the ones that the rule asked for
         self._vocabulary = vocabulary_of(state.system)
 
     @property
@@ -137,7 +135,7 @@ class Judgement:
     def _audience_by_subject(self, line: Line) -> str:
         if isinstance(line.data, CharacterCreated) and line.data.secret:
             return GMS
-        if self._unknown_to_players and self._names_unmet_character(line):
+        if self._unmet and self._names_unmet_character(line):
             return GMS
         if self._today and audience_for_line(self._today, line) == GMS:
             return GMS
@@ -145,7 +143,7 @@ class Judgement:
 
     def _names_unmet_character(self, line: Line) -> bool:
         is_first = not self.lines  # the command goes with the first line, and names them
-        return is_first or any(is_named(each, line.text, line.data) for each in self._unknown_to_players)
+        return is_first or any(is_named(each, line.text, line.data) for each in self._unmet)
 
     def _add(self, line: Line) -> None:
         self.lines.append(line)
@@ -181,7 +179,7 @@ class Judgement:
         if self.state.shows(character_id) == "nothing":
             if not self._knows_everybody:
                 raise self.state.no_character(character_id)
-            self._unknown_to_players.append(self.state.character(character_id))
+            self._unmet.append(self.state.character(character_id))
         character = self.state.character(character_id)
         if character.retired:  # everybody may know that, from the list of those in play
             refusal = Refusal(f"{character.name} is retired, and takes no part until the GM brings them back.")

@@ -21,6 +21,8 @@ Creation = CreateCharacter | CopyCharacter
 
 
 class NewCharacter(NamedTuple):
+    """A character who is about to be made."""
+
     id: str
     owner: str | None
     name: str

@@ -49,7 +49,7 @@ class History(Protocol):
     async def action(self, seq: int) -> PastAction:
         """The action that this event is part of."""
 
-    async def named(self, external_id: str) -> PastAction | None:
+    async def by_external_id(self, external_id: str) -> PastAction | None:
         """The latest action that was given this `external_id`."""
 
     async def revisions(self, action: int) -> list[PastAction]:

@@ -38,11 +38,10 @@ def declare_game_action(action: Action, *, system: str | None = None, **more: An
 def judgement_for(context: CommandContext[Command], audience: str) -> Judgement:
     """A judgement that is ready for the context's command, if that can be played now."""
     state, actor, command, total = context.state, context.actor, context.command, context.total
-    creation = command if isinstance(command, Creation) else None
     state.require_no_deletion("play is closed", Code.session_closed)
-    if state.closed and not (creation or vocabulary_of(state.system).actions[tag_of(command)].between_sittings):
+    if state.closed and not vocabulary_of(state.system).actions[tag_of(command)].works_between_sittings:
         raise Refusal("Play is closed until the GM begins the next sitting.", Code.session_closed)
-    entering = new_character(context, creation) if creation else None
+    entering = new_character(context, command) if isinstance(command, Creation) else None
     taken = (lambda: total) if total else None
     return Judgement(state, context.action, actor.id, audience, entering, taken, knows_everybody=actor.is_gm)
 
@@ -50,10 +49,9 @@ def judgement_for(context: CommandContext[Command], audience: str) -> Judgement:
 def play(context: CommandContext[Command]) -> list[Decided]:
     """Decides a game action."""
     judgement = judgement_for(context, context.audience)
-    if vocabulary_of(context.state.system).actions[tag_of(context.command)].has_spare_dice:
-        context.dice = DiceByRole(context.dice, context.nonce)
+    has_spare_dice = vocabulary_of(context.state.system).actions[tag_of(context.command)].has_spare_dice
     try:
-        judgement.judge(context.command, context.dice)
+        judgement.judge(context.command, DiceByRole(context.dice, context.nonce) if has_spare_dice else context.dice)
     except HiddenRefusal as refusal:
         if context.viewer.sees(refusal.audience):
             raise

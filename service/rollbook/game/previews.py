@@ -45,7 +45,9 @@ def tried(judgement: Judgement, viewer: Viewer, judge: Callable[[], object]) -> 
         judge()
     except Refusal as refusal:
         result = refusal
-    audiences = [*judgement.depends_on, *(each.audience for each in [result] if isinstance(each, HiddenRefusal))]
+    audiences = judgement.depends_on
+    if isinstance(result, HiddenRefusal):
+        audiences.append(result.audience)
     if not all(map(viewer.sees, audiences)):
         raise DependsOnSecret
     return result

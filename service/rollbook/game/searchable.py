@@ -16,6 +16,8 @@ _LATIN_BEYOND_ASCII = re.compile("[\u00c0-\u024f\u2018-\u201f]")  # such as ł a
 
 
 class Searchable(NamedTuple):
+    """What an event can be found by."""
+
     text: str  # in lower case, without accents
     ids: set[str]  # of the members and characters by whose present names it is found
 

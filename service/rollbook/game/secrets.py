@@ -117,7 +117,6 @@ class Viewer(Struct, frozen=True):
 
     def without_hidden_rolls(self, sheet_or_table: T) -> T:
         """A sheet or a table, less the kept rolls that are hidden from this viewer."""
-
         return sheet_or_table if self.audience == GMS else with_rolls(sheet_or_table, self._if_seen)
 
     def _if_seen(self, roll: KeptRoll) -> KeptRoll | None:
@@ -204,11 +203,9 @@ class Viewer(Struct, frozen=True):
 
 def _audience_today(today: State, roll: KeptRoll) -> str:
     # A table's roll may belong to a character, who may have become secret since.
-    return (
-        GMS
-        if isinstance(roll, NamesCharacter) and today.shows(roll.character) not in (None, "rolls")
-        else roll.audience
-    )
+    if isinstance(roll, NamesCharacter) and today.shows(roll.character) not in (None, "rolls"):
+        return GMS
+    return roll.audience
 
 
 def audience_of_whole(today: State, sheet_or_table: object) -> str:

@@ -27,6 +27,8 @@ _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 class BadArchive(Refusal):
+    """The refusal of an archive, which names the line at fault."""
+
     def __init__(self, cause: str, line: int, seq: int | None = None) -> None:
         place = f"Line {line}" if seq is None else f"Line {line}, seq {seq}"
         # A cause may quote the archive, which must not get to write its own lines on an auditor's terminal.
@@ -62,7 +64,7 @@ _decode = json.JSONDecoder(
 def json_lines(file: IO[bytes], *, is_upload: bool = False) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each line that is not blank, with its number. The file need not be seekable.
 
-    An upload is read in a process that serves other tables, so its lines have lower limits.
+    An upload is read in a process that serves other sessions, so its lines have lower limits.
     """
     buffered = io.BufferedReader(file)  # type: ignore[type-var]
     # Bad bytes become lone surrogates, which fail on their own line rather than on some earlier one.

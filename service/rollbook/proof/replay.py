@@ -49,11 +49,11 @@ class _Unfinished:
 def actions(verifier: Verifier) -> Iterator[SealedAction | None]:
     """Refuses an archive that has anything hidden, or whose events make no game.
 
-    It gives None within an action, so that its caller can let other tables have a turn during a long one.
+    It gives None within an action, so that its caller can give way to other sessions during a long one.
     """
     action, consistency = None, Consistency()
     for link in verifier.links():
-        line, seq = verifier.line, verifier.tally.events
+        line, seq = verifier.line, verifier.counts.events
         if link is None:
             raise BadArchive("this event is hidden, and only a GM's archive has every event", line, seq)
         finished = None

@@ -58,7 +58,9 @@ class _LastLine(Struct, forbid_unknown_fields=True):
 
 
 @dataclass
-class Tally:
+class Counts:
+    """What a verifier has checked so far."""
+
     events: int = 0
     hidden: int = 0
     server_dice: int = 0
@@ -67,7 +69,7 @@ class Tally:
 
 
 class Verifier:
-    """Reading all of `links` checks the archive; only then do `checkpoint`, `tally` and `unexplained` hold.
+    """Reading all of `links` checks the archive; only then do `checkpoint`, `counts` and `unexplained` hold.
 
     `needs_seal` says which archives it refuses if they have no seal. One without stubs can do without: its rewinds
     prove every status. Without `statuses` it passes over `status`, `rewound_by` and the seal, for a caller that takes
@@ -88,7 +90,7 @@ class Verifier:
     ) -> None:
         self._lines = json_lines(file, is_upload=is_upload)
         self._key, self._noted_head, self._needs_seal, self._checks_statuses = key, head, needs_seal, statuses
-        self.tally = Tally()
+        self.counts = Counts()
         self.unexplained: list[int] = []  # the actions whose status only a hidden rewind could have given
         self.line, first = next(self._lines, (0, {}))
         if not self.line:
@@ -110,7 +112,7 @@ class Verifier:
                 self._finish(self._shaped(fields, _LastLine, "a checkpoint", None).checkpoint)
                 return
             yield self._check_event(fields)
-        raise self._fault("the archive ends here without a checkpoint, so it is cut", self.tally.events + 1)
+        raise self._fault("the archive ends here without a checkpoint, so it is cut", self.counts.events + 1)
 
     def _fault(self, cause: str, seq: int | None) -> BadArchive:
         return BadArchive(cause, self.line, seq)
@@ -122,7 +124,7 @@ class Verifier:
             raise self._fault(f"this is not {what} ({error})", seq) from None
 
     def _check_event(self, fields: dict[str, Any]) -> ChainLink | None:
-        seq = self.tally.events = self.tally.events + 1
+        seq = self.counts.events = self.counts.events + 1
         event: _Stub | _Event
         if fields.get("hidden") is True:
             event = self._shaped(fields, _Stub, "a hidden event's stub", seq)
@@ -141,7 +143,7 @@ class Verifier:
                 self._standing.note(self.line, fields, mark)
                 self._view.add_event(seq, mark.status, mark.rewound_by)
         else:
-            self.tally.hidden += 1
+            self.counts.hidden += 1
             self._action = None
             self._standing.note_stub(seq)
             self._view.add_stub(seq)
@@ -169,7 +171,7 @@ class Verifier:
 
         nonce = bytes.fromhex(event.nonce)
         if event.data.get("type") == "session.imported" and not event.roll:
-            self.tally.imports += 1
+            self.counts.imports += 1
         elif event.seq > 1 and commitment(nonce) != self._commitment:
             raise self._fault("its nonce is not the one that the event before it committed to", event.seq)
         if event.roll:
@@ -188,12 +190,12 @@ class Verifier:
             if roll.source == "server" and (face := dice.draw(die.sides)) != die.face:
                 raise self._fault(f"die {place} shows {die.face}, but its nonce gives {face}", event.seq)
         if roll.source == "server":
-            self.tally.server_dice += len(roll.dice)
+            self.counts.server_dice += len(roll.dice)
         else:
-            self.tally.table_dice += len(roll.dice)
+            self.counts.table_dice += len(roll.dice)
 
     def _finish(self, checkpoint: Checkpoint) -> None:
-        last = self.tally.events
+        last = self.counts.events
         if checkpoint.seq != last or not last:
             cause = (
                 f"the checkpoint is for event {checkpoint.seq}, but the archive has {last}, so it is cut or added to"
@@ -220,7 +222,7 @@ class Verifier:
     def _require_may_be_unsealed(self) -> None:
         if self._needs_seal == "always":
             raise self._fault("the archive is unsealed, so nothing vouches for its stubs and statuses", None)
-        if self._needs_seal == "with stubs" and self.tally.hidden:
+        if self._needs_seal == "with stubs" and self.counts.hidden:
             cause = "the archive is unsealed and has stubs, which a forger could have made to hide a rewind"
             raise self._fault(f"{cause}; only if release 1.0.0 wrote it, pass --allow-unsealed", None)
 

@@ -27,7 +27,7 @@ async def statistics(log: VisibleLog, sitting: int | None = None) -> DiceStatist
             for die in throw.dice:
                 faces[throw.member, throw.source, die.sides, throw.are_fudge][die.face] += 1
     rows = {Row(*key): counts for key, counts in sorted(faces.items())}
-    # A long campaign has thousands of tests, which would stall other tables.
+    # A long campaign has thousands of tests, which would stall other sessions.
     return await asyncio.to_thread(lambda: report(rows, d20s.report()))
 
 

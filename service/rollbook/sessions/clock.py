@@ -33,9 +33,8 @@ def moment(text: str | None, field: str, *, end_of_day: bool = False) -> str | N
     """A date or a time that somebody typed, written as an event's is."""
     if not text:
         return None
-    typed = re.sub(
-        r"(:\d\d(?:\.\d+)?) (\d\d(?::?\d\d)?)$", r"\1+\2", text.strip().upper()
-    )  # a bare + arrives as a space
+    # In a URL, the + of an offset arrives as a space.
+    typed = re.sub(r"(:\d\d(?:\.\d+)?) (\d\d(?::?\d\d)?)$", r"\1+\2", text.strip().upper())
     try:
         found = datetime.fromisoformat(typed)
         found = found.astimezone(UTC) if found.tzinfo else found.replace(tzinfo=UTC)

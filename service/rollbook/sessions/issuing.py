@@ -1,4 +1,4 @@
-"""The secrets that commands give out. None is in the log, so each kind keeps a row of its own beside it."""
+"""The credentials that commands give out. None is in the log, so each kind keeps a row of its own beside it."""
 
 import secrets
 from base64 import b64encode
@@ -20,18 +20,20 @@ from rollbook_schemas.webhooks import AddWebhook
 
 
 class Issuer(Protocol):
+    """One kind of credential."""
+
     def issue(self, action: SealedAction, pending: PendingCommand, changes: Changes) -> str:
-        """Makes the secret, and adds its row to those that commit with the action."""
+        """Makes the credential, and adds its row to those that commit with the action."""
 
     async def issue_again(self, sql: Sql, pending: PendingCommand, first: CommandResult) -> str:
-        """Answers a retry with a secret that works as the first one does."""
+        """Answers a retry with a credential that works as the first one does."""
 
     async def require_repeat(self, sql: Sql, pending: PendingCommand, first: CommandResult) -> None:
         """Refuses a command with the `external_id` of `first`, if it differs in what is kept beside the log."""
 
 
 class _Tokens:
-    """Only a hash is kept, so a retry gets a second token."""
+    """Members' tokens. Only a hash is kept, so a retry gets a second token."""
 
     def new(self, action: SealedAction) -> tuple[str, Grant]:
         return tokens.issue("rb", action.after.id, gets_token(action.entries[-1].data), action.number)
@@ -56,7 +58,7 @@ class _Tokens:
 
 
 class _Codes(_Tokens):
-    """An invitation's code is kept as a token is, with the invitation's id in place of a member's."""
+    """Invitations' codes. One is kept as a token is, with the invitation's id in place of a member's."""
 
     def new(self, action: SealedAction) -> tuple[str, Grant]:
         return tokens.issue("ri", action.after.id, new_id("i", action.after.id, action.number), action.number)
@@ -67,7 +69,7 @@ class _Codes(_Tokens):
 
 
 class _WebhookSecrets:
-    """The server signs with the secret, and so keeps it, encrypted. A retry gets the same one."""
+    """Webhooks' signing secrets. The server needs them, so it keeps them, encrypted. A retry gets the same one."""
 
     def issue(self, action: SealedAction, pending: PendingCommand, changes: Changes) -> str:
         command, cipher, id_ = pending.command, pending.cipher, webhook_id(action.after, action.number)

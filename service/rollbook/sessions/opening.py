@@ -20,8 +20,9 @@ from rollbook.proof.verifier import Verifier
 from rollbook.sessions import host_keys, tokens
 from rollbook.sessions.cache import CachedState
 from rollbook.sessions.callers import Actor, Invited
+from rollbook.sessions.chaining import new_nonce
 from rollbook.sessions.clock import timestamp
-from rollbook.sessions.draft import Draft, new_nonce
+from rollbook.sessions.draft import Draft
 from rollbook.sessions.host_keys import Opener
 from rollbook.sessions.pending import CommandResult, IdempotencyKey, PendingCommand
 from rollbook.sessions.registry import SessionRegistry
@@ -90,11 +91,8 @@ async def take_over(
         pending.arguments = {"former_key": verifier.checkpoint.key}
         return await _with_new_gm(sql, start, pending, gm_name, opener.name)
 
-    await registry.imports.enter()  # each holds a transaction for long, and other tables' rulings need one too
-    try:
+    async with registry.imports:  # each holds a transaction for long, and other sessions' rewinds need one too
         return (await _once(registry, opener, pending, work)).opened_session()
-    finally:
-        registry.imports.leave()
 
 
 async def join(
@@ -150,10 +148,10 @@ async def _within_host_key(sql: Sql, opener: Opener, work: Callable[[Sql], Await
 
 async def _with_new_gm(sql: Sql, start: CachedState, pending: PendingCommand, name: str, caller: str) -> CommandResult:
     draft = Draft(sql, start)
-    outcome = await draft.add(pending, Actor(new_member(start.state.id, start.tip.seq + 1, name, "gm")), caller)
-    assert isinstance(outcome, CommandResult)
+    result = await draft.add(pending, Actor(new_member(start.state.id, start.tip.seq + 1, name, "gm")), caller)
+    assert isinstance(result, CommandResult)
     await append_alone(sql, draft.to_append())
-    return outcome
+    return result
 
 
 async def _store_archive(sql: Sql, verifier: Verifier, *, is_limited: bool) -> CachedState:

@@ -71,7 +71,7 @@ class CommandResult(Struct, frozen=True):
     action: SealedAction
     actor: Member
     today: State  # later than the action if this answers a retry
-    secret: str = ""
+    credential: str = ""  # the token, code or signing secret that it issued
 
     def reply(self, declaration: Declaration) -> ActionReply:
         action, viewer = self.action, Viewer.of(self.actor, self.today)
@@ -81,8 +81,8 @@ class CommandResult(Struct, frozen=True):
         if not declaration.reply:
             return reply
         events = [entry.data for entry in viewer.only_seen(action.entries)]
-        return declaration.reply(reply, Committed(events, action.after, self.secret))
+        return declaration.reply(reply, Committed(events, action.after, self.credential))
 
     def opened_session(self) -> OpenedSession:
         session = session_view(Viewer.of(self.actor, self.today), self.action.head, self.action.after)
-        return OpenedSession(session, member_view(self.actor), self.secret)
+        return OpenedSession(session, member_view(self.actor), self.credential)

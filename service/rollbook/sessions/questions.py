@@ -32,6 +32,8 @@ from rollbook_schemas.rewinds import ActionRevised, Ruled
 
 
 class Questions:
+    """The ledgers, sittings and rulings that one viewer may read."""
+
     def __init__(self, log: Log, visible: VisibleLog, viewer: Viewer) -> None:
         require_installed(log.system)
         self._log, self._visible, self._viewer, self._today = log, visible, viewer, viewer.today

@@ -36,6 +36,12 @@ class Gate:
         self._room += 1
         self._places.release()
 
+    async def __aenter__(self) -> None:
+        await self.enter()
+
+    async def __aexit__(self, *_: object) -> None:
+        self.leave()
+
 
 class SessionQuota:
     """One session's use of this process: its requests, its reads, and the replies that are still unsent.

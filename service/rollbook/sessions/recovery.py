@@ -21,8 +21,8 @@ async def replace_gm_token(registry: SessionRegistry, session_id: str, member_id
     if (gm := member_id or gms[0]) not in gms:
         raise Refusal(f"{member_id} is no GM of this session. Its GMs are {', '.join(gms)}.", Code.not_found)
     named = {"member": gm}
-    outcome = await registry.act(session_id, Operator(), PendingCommand(rotate_token, RotateToken(), named, named))
-    return GmToken(member_view(outcome.today.members[gm]), outcome.secret)
+    result = await registry.act(session_id, Operator(), PendingCommand(rotate_token, RotateToken(), named, named))
+    return GmToken(member_view(result.today.members[gm]), result.credential)
 
 
 async def change_storage_limit(registry: SessionRegistry, session_id: str, limit: int | None) -> Storage:

@@ -109,13 +109,13 @@ class SessionRegistry:
     async def retried(
         self, pending: PendingCommand, receipt: Receipt, caller: Caller | None = None, slot: RequestSlot | None = None
     ) -> CommandResult:
-        """The first answer again, with a working secret if it had one."""
+        """The first answer again, with a working credential if it had one."""
         assert pending.key
         pending.key.require_same(receipt)
-        outcome = await self._again(receipt.session_id, receipt.action, caller, slot)
+        result = await self._again(receipt.session_id, receipt.action, caller, slot)
         if not (kind := pending.declaration.issues):
-            return outcome
-        return replace(outcome, secret=await ISSUERS[kind].issue_again(self.database, pending, outcome))
+            return result
+        return replace(result, credential=await ISSUERS[kind].issue_again(self.database, pending, result))
 
     async def _again(
         self, session_id: str, number: int, caller: Caller | None, slot: RequestSlot | None

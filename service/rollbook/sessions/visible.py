@@ -75,6 +75,8 @@ class KnownRuling(NamedTuple):
 
 
 class VisibleLog:
+    """One session's events and states up to its head, less all that is hidden from one viewer."""
+
     def __init__(self, sql: Sql, cached: CachedState, viewer: Viewer) -> None:
         state = self._state = cached.state
         self._sql = WatchedSql(sql)
@@ -158,9 +160,9 @@ class VisibleLog:
     async def seen_of(self, seqs: Collection[int]) -> set[int]:
         return await self._log.seqs_among(seqs, self._viewer.audiences)
 
-    async def named(self, external_id: str) -> range:
+    async def seqs_by_external_id(self, external_id: str) -> range:
         """The `seq`s of the action that has this id. It is empty unless the viewer sees that action's command."""
-        rows = await self._log.named_rows(external_id)
+        rows = await self._log.rows_by_external_id(external_id)
         return range(rows[0].seq, rows[-1].seq + 1) if rows and self._viewer.sees(rows[0].audience) else range(0)
 
     def invitations(self) -> list[Invitation]:
@@ -235,7 +237,7 @@ class VisibleLog:
         """Where an event's dice came from. A rewind tells that even of dice that are elsewhere, or hidden."""
         if entry.roll:
             return entry.roll.source
-        return entry.data.dice or None if isinstance(entry.data, RulingEvent) else None
+        return (entry.data.dice or None) if isinstance(entry.data, RulingEvent) else None
 
     def name_of(self, character_id: str | None) -> str | None:
         character = self._state.characters.get_even_gone(character_id or "")

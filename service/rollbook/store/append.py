@@ -1,4 +1,4 @@
-"""Appending. Postgres is the only judge: an append holds only if the stored head is the one it was decided on."""
+"""Appending. An append holds only if the stored head is still the one that it was decided on."""
 
 import secrets
 from collections import defaultdict

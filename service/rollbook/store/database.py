@@ -63,12 +63,16 @@ log = structlog.get_logger()
 
 
 class Unavailable(Refusal):
+    """The refusal of a request that the database could not serve just now."""
+
     def __init__(self, detail: str = "The database does not answer.") -> None:
         advice = "The request may or may not have been stored: send it again with the same Idempotency-Key."
         super().__init__(f"{detail} {advice}", Code.unavailable, retry_after=1)
 
 
 class DiskFull(Unavailable):
+    """The database has no room to write."""
+
     def __init__(self) -> None:
         super().__init__("The server's disk is full, and its operator must make room.")
 
@@ -81,6 +85,8 @@ class Deadlocked(Unavailable):
 
 
 class Sql(Protocol):
+    """Whatever runs queries: the pool, a transaction, or a request's slot."""
+
     async def fetch(self, query: str, *arguments: object) -> list[Record]: ...
 
 
@@ -176,6 +182,8 @@ class _Transaction:
 
 
 class Database:
+    """The pool of connections to Postgres."""
+
     def __init__(self, url: str) -> None:
         self.url = url
         self._transactions = asyncio.Semaphore(TRANSACTIONS)

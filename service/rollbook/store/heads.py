@@ -20,6 +20,8 @@ COLUMNS = f"""
 
 
 class StoredHead(Struct, frozen=True):
+    """A session's head row."""
+
     session_id: str
     system: str
     tip: Tip

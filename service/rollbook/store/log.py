@@ -40,6 +40,8 @@ _SERVED = b'%b,"proof":' + _PROOF + b',"status":"%b"%b}'
 
 
 class LogChanged(Unavailable):
+    """The refusal of a read whose log was erased or restored under it."""
+
     def __init__(self) -> None:
         super().__init__("The session was erased or restored while it was being read.")
 
@@ -248,13 +250,13 @@ class Log(Struct, frozen=True):
     async def action(self, seq: int) -> PastAction:
         return await self._past(await self.action_rows(seq))
 
-    async def named_rows(self, external_id: str) -> list[EventRow]:
+    async def rows_by_external_id(self, external_id: str) -> list[EventRow]:
         """The events of the action that has this id, if one has."""
         number = await external_ids.action_named(self.sql, self.session_id, external_id)
         return await self.action_rows(number) if number and number <= self.head else []
 
-    async def named(self, external_id: str) -> PastAction | None:
-        return await self._past(rows) if (rows := await self.named_rows(external_id)) else None
+    async def by_external_id(self, external_id: str) -> PastAction | None:
+        return await self._past(rows) if (rows := await self.rows_by_external_id(external_id)) else None
 
     async def revision_rows(self, *actions: int) -> list[EventRow]:
         """The events in which rewinds revised these actions, excerpts too."""

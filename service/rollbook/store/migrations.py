@@ -36,6 +36,8 @@ log = logging.getLogger(__name__)  # until a server sets up structlog, that woul
 
 @dataclass(frozen=True)
 class Migration:
+    """One numbered SQL file."""
+
     name: str
     sql: str
 

@@ -9,6 +9,8 @@ from rollbook.errors import Code, Refusal
 
 
 class Named(Protocol):
+    """Anything that has a name."""
+
     @property
     def name(self) -> str: ...
 

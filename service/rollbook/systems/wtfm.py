@@ -120,7 +120,8 @@ def change_armour(scene: WtfmScene, command: ChangeArmour, _: Dice) -> Iterator[
     yield scene.character(command.character).fact(ArmourChanged(command.armour), f"now wears {armour} armour")
 
 
-def settle(scene: WtfmScene, character: Character[Sheet], _: object) -> Sheet:
+def check_correction(scene: WtfmScene, character: Character[Sheet], _: object) -> Sheet:
+    """The sheet that a GM's correction leaves, if the rules allow it."""
     if character.sheet.wounds > scene.options.wounds_to_die:
         raise character.refusal(f"can have at most {counted(scene.options.wounds_to_die, 'wound')}.")
     return character.sheet
@@ -132,7 +133,7 @@ def check_options(character: Character[Sheet], old: Options, new: Options) -> No
 
 
 def fit(sheet: Sheet, old: Options, new: Options) -> Sheet:
-    """The dead stay dead, and nobody has more wounds than kill."""
+    """The sheet after a change of options. The dead stay dead, and nobody has more wounds than kill."""
     is_dead = sheet.wounds >= min(old.wounds_to_die, new.wounds_to_die)
     return replace(sheet, wounds=new.wounds_to_die) if is_dead else sheet
 
@@ -151,7 +152,7 @@ def evolve(sheet: Sheet, event: EventData, origin: Origin) -> Sheet:
         case CheckRolled() if origin.audience != "public":
             hidden = HiddenCheck(origin.action, origin.audience, event.face)
             return replace(sheet, rolled_one=event.face == 1, hidden_check=hidden)
-        case CheckRolled() if sheet.rolled_one != (event.face == 1) or sheet.hidden_check:
+        case CheckRolled() if sheet.rolled_one != (event.face == 1) or sheet.hidden_check:  # else nothing changes
             return replace(sheet, rolled_one=event.face == 1, hidden_check=UNSET)
         case Wounded():
             return replace(sheet, wounds=sheet.wounds + event.taken)
@@ -166,7 +167,9 @@ def evolve(sheet: Sheet, event: EventData, origin: Origin) -> Sheet:
 
 def health(sheet: Sheet, options: Options) -> Health:
     left = options.wounds_to_die - sheet.wounds
-    return Health(left, options.wounds_to_die, "dead" if left <= 0 else "hurt" if sheet.wounds else "ok")
+    if left <= 0:
+        return Health(left, options.wounds_to_die, "dead")
+    return Health(left, options.wounds_to_die, "hurt" if sheet.wounds else "ok")
 
 
 RULEBOOK = Rulebook(
@@ -182,7 +185,7 @@ RULEBOOK = Rulebook(
         Action("wounds", Wound, wound, gm_only=True),
         Action("heals", Heal, heal, gm_only=True),
         Action("armour-changes", ChangeArmour, change_armour, gm_only=True),
-        corrections(Correct, settle),
+        corrections(Correct, check_correction),
     ),
     events=(CheckRolled, Wounded, ArmourBroken, Healed, ArmourChanged),
     health=health,
@@ -192,5 +195,5 @@ RULEBOOK = Rulebook(
     changeable_options=("wounds_to_die",),
     check_options=check_options,
     fit=fit,
-    is_at_rest=lambda _sheet: True,
+    is_at_rest=lambda _sheet: True,  # no event for the whole table changes a sheet
 )

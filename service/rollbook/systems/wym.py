@@ -114,8 +114,13 @@ def move(scene: WymScene, command: wym.Move, dice: Dice) -> Iterator[Fact]:
 def _roll(dice: Dice, stat: Stat, modifiers: tuple[Modifier, ...]) -> wym.MoveRolled:
     faces = (dice.roll(6), dice.roll(6))
     total = sum(faces) + sum(each.value for each in modifiers)
-    outcome: Outcome = "success" if total >= 10 else "partial" if total >= 7 else "miss"
-    return wym.MoveRolled(stat, faces, modifiers, total, outcome)
+    return wym.MoveRolled(stat, faces, modifiers, total, _outcome(total))
+
+
+def _outcome(total: int) -> Outcome:
+    if total >= 10:
+        return "success"
+    return "partial" if total >= 7 else "miss"
 
 
 def _result(rolled: wym.MoveRolled) -> str:
@@ -164,7 +169,9 @@ def rest(scene: WymScene, command: wym.Rest, _: Dice) -> Iterator[Fact]:
     filled = character.sheet.filled
     if filled == character.sheet.clock:
         raise character.refusal("has a full clock, which needs healing rather than rest.")
-    cleared = filled if filled <= 2 else 1 if command.length == "week" else 0
+    cleared = filled
+    if filled > 2:
+        cleared = 1 if command.length == "week" else 0
     words = f"rests for a {command.length}"
     if cleared:
         words += f", clearing {counted(cleared, 'segment')}"

@@ -1,5 +1,5 @@
 """With this folder on its `PYTHONPATH`, a server uses one nonce for ever, so any two games get the same spare dice."""
 
-from rollbook.sessions import draft
+from rollbook.sessions import chaining
 
-draft.new_nonce = lambda: bytes(32)
+chaining.new_nonce = lambda: bytes(32)

@@ -1,12 +1,11 @@
 """Proof: keys, checkpoints, and whole archives out and in."""
 
-import tempfile
-from hashlib import sha256
-
+from rollbook import limits
 from rollbook.api.replies import Streamed
 from rollbook.api.requests import Request, idempotency_key
 from rollbook.api.routes import Routes
 from rollbook.api.service import Service
+from rollbook.api.uploads import uploaded
 from rollbook.reports.archive import archive
 from rollbook.sessions import opening
 from rollbook.sessions.host_keys import Opener
@@ -43,12 +42,6 @@ async def get_archive(service: Service, reader: ReadContext) -> Streamed:
 @routes.plain("POST", "/v1/archives", who="opener", status=201, upload=JSON_LINES, headers=("Idempotency-Key",))
 async def import_archive(service: Service, request: Request, opener: Opener, query: ImportQuery) -> OpenedSession:
     """Verifies an archive that has nothing hidden, stores it whole under its own id, and makes a new GM."""
-    digest = sha256()
-    # Through a file, so that a slow upload holds neither memory nor a transaction.
-    with tempfile.TemporaryFile() as file:
-        while (chunk := await request.next_part()) is not None:
-            digest.update(chunk)
-            file.write(chunk)
-        file.seek(0)
-        key = idempotency_key(request, [digest.hexdigest(), query.gm_name])
-        return await opening.take_over(service.sessions, file, query.gm_name, opener, key)
+    async with uploaded(request, limits.ARCHIVE_BYTES) as upload:
+        key = idempotency_key(request, [upload.digest, query.gm_name])
+        return await opening.take_over(service.sessions, upload.file, query.gm_name, opener, key)

@@ -29,7 +29,7 @@ async def list_events(reader: ReadContext, query: EventsQuery) -> EventPage:
     before = log.head.seq + 1 if query.before is None else query.before
     low, high = query.after, before
     if query.external_id:
-        named = await log.named(query.external_id)
+        named = await log.seqs_by_external_id(query.external_id)
         low, high = max(low, named.start - 1), min(high, named.stop)
     filters = {name: getattr(query, name) for name in ("actor", "sitting", "status")}
     filters["character"] = query.character and await log.about(query.character)
@@ -42,7 +42,8 @@ async def list_events(reader: ReadContext, query: EventsQuery) -> EventPage:
     else:
         pages = log.pages(low, high, newest_first=newest_first, expected=query.limit + 1, **filters)
     rows, has_more = await first_page(pages, query.limit, lambda row: len(row.body))
-    cursor = rows[-1].seq if rows else before if newest_first else query.after
+    start = before if newest_first else query.after
+    cursor = rows[-1].seq if rows else start
     return EventPage(as_events(rows), cursor, has_more, await later_outcomes(log, rows) if is_search else UNSET)
 
 

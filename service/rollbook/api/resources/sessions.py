@@ -1,17 +1,15 @@
 """Sessions and their sittings."""
 
 import asyncio
-import tempfile
-from hashlib import sha256
 
 from rollbook import limits
 from rollbook.api import access
 from rollbook.api.requests import Request, fields_in, idempotency_key
 from rollbook.api.routes import SESSION, Routes
 from rollbook.api.service import Service
+from rollbook.api.uploads import uploaded
 from rollbook.chats.importing import into_new_session
 from rollbook.chats.sources import read_upload
-from rollbook.errors import Code, Refusal
 from rollbook.sessions import opening
 from rollbook.sessions.host_keys import Opener
 from rollbook.sessions.reading import ReadContext
@@ -25,10 +23,7 @@ from rollbook_schemas.views import OpenedSession, SessionView
 
 routes = Routes("Sessions", "One table's game: one rule system and one log, played in numbered sittings.")
 
-_TOO_LARGE = (
-    f"An uploaded chat has at most {limits.UPLOADED_CHAT_BYTES // 2**20} MiB. "
-    "The server's operator can import a larger one with `rollbook import-chat`."
-)
+_IF_TOO_LARGE = "The server's operator can import a larger chat with `rollbook import-chat`."
 
 
 @routes.plain("POST", "/v1/sessions", who="opener", status=201, headers=("Idempotency-Key",))
@@ -45,22 +40,10 @@ async def import_chat(service: Service, request: Request, opener: Opener, query:
     The body is a saved Roll20 chat archive, or a Foundry world's documents as JSON Lines. Each line is an object with
     one field: `world`, `user`, `setting` or `message`.
     """
-    digest = sha256()
-    # Through a file, so that a slow upload holds neither memory nor a transaction.
-    with tempfile.TemporaryFile() as file:
-        while (chunk := await request.next_part()) is not None:
-            digest.update(chunk)
-            file.write(chunk)
-            if file.tell() > limits.UPLOADED_CHAT_BYTES:
-                raise Refusal(_TOO_LARGE, Code.too_large)
-        file.seek(0)
-        key = idempotency_key(request, [digest.hexdigest(), query.name, query.gm_name])
-        await service.sessions.imports.enter()
-        try:
-            chat = await asyncio.to_thread(lambda: read_upload(file.read()))
-            return await into_new_session(service.sessions, chat, query, opener, key)
-        finally:
-            service.sessions.imports.leave()
+    async with uploaded(request, limits.UPLOADED_CHAT_BYTES, _IF_TOO_LARGE) as upload, service.sessions.imports:
+        key = idempotency_key(request, [upload.digest, query.name, query.gm_name])
+        chat = await asyncio.to_thread(lambda: read_upload(upload.file.read()))
+        return await into_new_session(service.sessions, chat, query, opener, key)
 
 
 @routes.plain("GET", "/v1/sessions", who="operator")

@@ -61,7 +61,7 @@ def _told(page: list[EventRow | HiddenRow], *, hints: bool) -> Iterator[bytes]:
             yield b"event: head\nid: %d\ndata: %b\n\n" % (row.seq, encode(Head(row.seq, row.hash.hex())))
 
 
-@routes.read("/stream-tickets", method="POST", status=201)
+@routes.read("/stream-tickets", method="POST", status=201, acts_on_behalf=False)
 async def create_stream_ticket(reader: ReadContext) -> StreamTicket:
     """Gives a ticket for `EventSource`, which can't send a token. It opens streams for 12 hours, and nothing else."""
     expires = int(time.time()) + limits.TICKET_SECONDS

@@ -81,13 +81,13 @@ def edit_character(context: CommandContext[EditCharacter], character: str) -> li
 def _require_may_show(character: AnyCharacter, command: EditCharacter) -> None:
     if command.shows != "name" and not (character.secret if command.secret is UNSET else command.secret):
         raise Refusal("`shows` is for a character who is `secret`.", Code.invalid_request, field="shows")
-    if command.shows == "nothing" != character.shows:
+    if command.shows == "nothing" and character.shows != "nothing":
         raise Refusal(f"The players have seen {character.name}, so it is too late to show nothing.", field="shows")
 
 
 @effect
 def _edited(state: State, event: CharacterEdited, origin: Origin) -> State:
-    if not (character := state.characters.get(origin.character or "")):  # a rewind may have struck its creation
+    if not (character := state.characters.get(origin.character or "")):  # a rewind may have voided its creation
         return state
     changes = {name: value for name, value in asdict(event).items() if value is not UNSET}
     edited = replace(character, **changes)

@@ -32,7 +32,7 @@ def open_invitations(state: State, now: str) -> dict[str, Invitation]:
 
 
 def _with_code(reply: ActionReply, committed: Committed) -> InvitationReply:
-    return InvitationReply(**asdict(reply), id=new_id("i", committed.state.id, reply.action), code=committed.secret)
+    return InvitationReply(**asdict(reply), id=new_id("i", committed.state.id, reply.action), code=committed.credential)
 
 
 @declare("POST /invitations", InvitationCreated, InvitationEnded, tag="Members", issues="code", reply=_with_code)

@@ -47,7 +47,7 @@ def gets_token(last_event: EventData) -> str:
 
 def _with_token(reply: ActionReply, committed: Committed) -> MemberReply:
     member = committed.state.members[gets_token(committed.events[-1])]
-    return MemberReply(**asdict(reply), member=member_view(member), token=committed.secret)
+    return MemberReply(**asdict(reply), member=member_view(member), token=committed.credential)
 
 
 @declare("POST /members", MemberAdded, tag="Members", issues="token", reply=_with_token)
@@ -145,9 +145,8 @@ def _require_another_gm(state: State, member: Member, doing: str) -> None:
 def _removed(state: State, event: MemberRemoved, origin: Origin) -> State:
     if event.member != origin.actor:  # whoever leaves by themselves must not shut the others out
         state = _without_their_invitation(state, event.member)
-    return state.with_member(replace(state.members[event.member], removed=True)).without_invitations_and_webhooks(
-        {event.member}
-    )
+    state = state.with_member(replace(state.members[event.member], removed=True))
+    return state.without_invitations_and_webhooks({event.member})
 
 
 @declare(

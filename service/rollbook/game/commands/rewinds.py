@@ -6,7 +6,7 @@ from msgspec.structs import asdict, replace
 from rollbook.game.context import CommandContext, Decided
 from rollbook.game.declarations import Committed, declare, effect
 from rollbook.game.past import History
-from rollbook.game.rewinds.preview import voided_and_rejudged
+from rollbook.game.rewinds.dry_run import voided_and_rejudged
 from rollbook.game.rewinds.revisions import change_of
 from rollbook.game.rewinds.ruling import Ruling
 from rollbook.game.state import State
@@ -37,6 +37,7 @@ async def preview(context: CommandContext[Rewind], history: History) -> Preview:
 
 @effect
 def _insertion_refused(state: State, event: InsertionRefused, _: Origin) -> State:
+    """It changes nothing. It is declared here because no command lists it: it is part of an inserted action."""
     return state
 
 

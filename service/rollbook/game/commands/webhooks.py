@@ -27,7 +27,7 @@ def webhook_id(state: State, action: int) -> str:
 
 
 def _with_secret(reply: ActionReply, committed: Committed) -> WebhookReply:
-    return WebhookReply(**asdict(reply), id=webhook_id(committed.state, reply.action), secret=committed.secret)
+    return WebhookReply(**asdict(reply), id=webhook_id(committed.state, reply.action), secret=committed.credential)
 
 
 def _in_words(webhook: Webhook | WebhookAdded) -> str:

@@ -43,7 +43,7 @@ Edits = dict[Played, Edit]  # in the order in which they were asked for
 
 @dataclass(frozen=True, slots=True)
 class Revision:
-    """An action that comes out differently."""
+    """What a replay makes of one action. Those that differ from the record become the rewind's events."""
 
     played: Played
     after: Version

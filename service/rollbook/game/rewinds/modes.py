@@ -14,7 +14,7 @@ from rollbook.game.past import History, PastAction, require_game_action
 from rollbook.game.permissions import require_table_dice
 from rollbook.game.play import parse_game_action
 from rollbook.game.rewinds.edits import Edit, Edits, NewDice, require_few_enough, same_version, voided
-from rollbook.game.rewinds.timeline import Played, Timeline, dice_by_role, named_in
+from rollbook.game.rewinds.timeline import Played, Timeline, dice_by_role, seqs_named_in
 from rollbook.game.vocabulary import vocabulary_of
 from rollbook.systems.wording import joined
 from rollbook.validation import validated
@@ -26,22 +26,23 @@ MODES: dict[str, type["Mode"]] = {}
 
 
 class Mode(ABC):
-    """A rewind, or one edit of it, as its mode understands it. A subclass is the mode of its own name in lower case."""
+    """Turns a rewind's request into edits. A subclass is the mode of its own name in lower case."""
 
     verb: ClassVar[str]  # goes before the target's number
-    fields: ClassVar[tuple[str, ...]] = ()  # those that it takes, of the ones that not every mode does
+    own_fields: ClassVar[tuple[str, ...]] = ()  # the request's fields that it takes and that not every mode does
     if_nothing_changes: ClassVar[str] = "This rewind would change nothing."
 
-    named: list[PastAction]  # once it is loaded: the actions that the GM has aimed it at
+    target: PastAction  # these two are set by `load`
+    aimed_at: list[PastAction]  # the actions that the GM has aimed it at: mostly the target, and those in `also`
 
     def __init_subclass__(cls) -> None:
         MODES[cls.__name__.lower()] = cls
 
     def __init__(self, context: CommandContext[Rewind], asked: Rewind | RewindEdit) -> None:
         self.context, self.asked = context, asked
-        for field in {field for mode in MODES.values() for field in mode.fields} - {*self.fields}:
+        for field in {field for mode in MODES.values() for field in mode.own_fields} - {*self.own_fields}:
             if getattr(asked, field, None) not in (None, False, ()):
-                takers = " or ".join(name for name, mode in MODES.items() if field in mode.fields)
+                takers = " or ".join(name for name, mode in MODES.items() if field in mode.own_fields)
                 raise Refusal(f"`{field}` belongs to the mode {takers}.", Code.invalid_request, field=field)
 
     async def load(self, history: History) -> int:
@@ -50,14 +51,18 @@ class Mode(ABC):
             raise Refusal(
                 "`target` is missing. It must be any `seq` of the action.", Code.invalid_request, field="target"
             )
-        self.named = [await history.action(seq) for seq in (self.asked.target, *self.asked.also)]
-        self.target = self.named[0]
-        return self.check()
+        self.aimed_at = [await history.action(seq) for seq in (self.asked.target, *self.asked.also)]
+        self.target = self.aimed_at[0]
+        self.check()
+        return self.earliest_seq()
 
-    def check(self) -> int:
-        for past in self.named:
+    def check(self) -> None:
+        """Refuses a request that this mode can't carry out."""
+        for past in self.aimed_at:
             require_game_action(self.context, past, "rewound")
-        return min(past.number for past in self.named)
+
+    def earliest_seq(self) -> int:
+        return min(past.number for past in self.aimed_at)
 
     @abstractmethod
     def edits(self, timeline: Timeline) -> Edits: ...
@@ -67,18 +72,18 @@ class Mode(ABC):
 
     def asked_for(self) -> set[int]:
         """The actions that the GM means to change. A change to any other needs the plan."""
-        return {past.number for past in self.named}
+        return {past.number for past in self.aimed_at}
 
-    def previewed_as(self) -> "Mode | None":
+    def stand_in(self) -> "Mode | None":
         """Another rewind, whose preview this one shows until its dice are known, and whose plan confirms it too."""
         return None
 
     def words(self) -> str:
-        numbers = dict.fromkeys(str(past.number) for past in self.named)
+        numbers = dict.fromkeys(str(past.number) for past in self.aimed_at)
         verb = f"{self.verb}s" if len(numbers) > 1 else self.verb  # "voids action" gains an s
         return f"{verb} {joined(numbers)}"
 
-    def _new_dice(self, fields: dict[str, Any], keep: Version | None = None) -> NewDice | None:
+    def _dice_asked_for(self, fields: dict[str, Any], keep: Version | None = None) -> NewDice | None:
         """The new dice that this command asks for, or None if the action's own dice serve."""
         vocabulary = vocabulary_of(self.context.state.system)
         new_dice = NewDice(self.asked.faces, keep.roll if keep else None)
@@ -102,7 +107,7 @@ def _no_random_id() -> str:
     raise Refusal(detail, Code.invalid_request, field="command.id")
 
 
-def _strike(actions: list[Played], why: str) -> Edits:
+def _void_all(actions: list[Played], why: str) -> Edits:
     require_few_enough(len(actions))
     return {played: Edit(voided(played.current), why) for played in actions}
 
@@ -111,10 +116,10 @@ class Void(Mode):
     """Voids its target, and the actions in `also`."""
 
     verb = "voids action"
-    fields = ("also",)
+    own_fields = ("also",)
 
     def edits(self, timeline: Timeline) -> Edits:
-        return _strike([timeline.played[past.number] for past in self.named], "The GM struck it.")
+        return _void_all([timeline.played[past.number] for past in self.aimed_at], "The GM struck it.")
 
 
 class Back(Mode):
@@ -125,14 +130,14 @@ class Back(Mode):
     def edits(self, timeline: Timeline) -> Edits:
         later = timeline.items[timeline.played[self.target.number].place :]
         why = f"The GM went back to before action {self.target.number}."
-        return _strike([item for item in later if isinstance(item, Played) and item.current.events], why)
+        return _void_all([item for item in later if isinstance(item, Played) and item.current.events], why)
 
 
 class Reroll(Mode):
     """Keeps an action's command, and gives it new dice."""
 
     verb = "rerolls action"
-    fields = ("faces", "part")
+    own_fields = ("faces", "part")
 
     def edits(self, timeline: Timeline) -> Edits:
         played, part = timeline.played[self.target.number], self.asked.part
@@ -158,9 +163,9 @@ class Reroll(Mode):
         dice = "one target's save" if ":" in part else f"the {part} dice"  # an id is no word, and may be a secret
         return f"rerolls {dice} in action {self.target.number}" if part else super().words()
 
-    def previewed_as(self) -> Mode:
+    def stand_in(self) -> Mode:
         void = Void(self.context, replace(self.asked, mode="void", faces=None, part=None))
-        void.named, void.target = self.named, self.target
+        void.aimed_at, void.target = self.aimed_at, self.target
         return void
 
 
@@ -168,25 +173,23 @@ class Amend(Mode):
     """Changes fields of an action's command, and keeps its dice."""
 
     verb = "amends action"
-    fields = ("changes", "new_dice", "faces")
+    own_fields = ("changes", "new_dice", "faces")
 
-    def check(self) -> int:
+    def check(self) -> None:
         if self.asked.changes is None and not self.asked.new_dice:
             raise Refusal("An amendment needs `changes`: the fields to replace.", Code.invalid_request, field="changes")
         if self.asked.faces and not self.asked.new_dice:
             raise Refusal("An amendment takes `faces` only with `new_dice`.", Code.invalid_request, field="faces")
-        return min([super().check(), *named_in(self.asked.changes or {})])
+        super().check()
+
+    def earliest_seq(self) -> int:
+        return min([super().earliest_seq(), *seqs_named_in(self.asked.changes or {})])
 
     def edits(self, timeline: Timeline) -> Edits:
         played, changes = timeline.played[self.target.number], self.asked.changes or {}
         vocabulary = vocabulary_of(timeline.start.system)
         old = vocabulary.command(played.current.command)
-        # The rules don't judge these fields. A reveal or a character edit changes them.
-        base = CreateCharacter if isinstance(old, Creation) else Command
-        if unamendable := sorted(changes.keys() & {"type", "happened_at", *base.__struct_fields__} - {"name"}):
-            detail = f"An amendment changes what the rules judge, and `{unamendable[0]}` is not part of that."
-            raise Refusal(detail, Code.invalid_request, field=f"changes.{unamendable[0]}")
-
+        _require_amendable(old, changes)
         if complete := vocabulary.actions[played.current.command["type"]].complete_changes:
             changes = complete(played.current.command, changes)
         taken_away = {name for name, value in changes.items() if value is None and name in old.__struct_fields__}
@@ -197,11 +200,20 @@ class Amend(Mode):
         for version in (played.original, played.current):  # the same command in other words is no change
             if new == vocabulary.command(version.command):
                 fields = version.command
-        dice = self._new_dice(fields, keep=played.current) if self.asked.new_dice else None
+        dice = self._dice_asked_for(fields, keep=played.current) if self.asked.new_dice else None
         amended = replace(played.current, command=fields)
         has_new_model = isinstance(new, CopyCharacter) and new.character != played.current.command["character"]
         shows = self.context.state.shows(fields["character"]) if has_new_model else None
         return {played: Edit(amended, "The GM amended it.", new_command=True, new_dice=dice, shows=shows)}
+
+
+def _require_amendable(old: Command, changes: dict[str, Any]) -> None:
+    """Refuses changes to fields that the rules don't judge. A reveal or a character edit changes those."""
+    base = CreateCharacter if isinstance(old, Creation) else Command
+    not_judged = {"type", "happened_at", *base.__struct_fields__} - {"name"}
+    if refused := sorted(changes.keys() & not_judged):
+        detail = f"An amendment changes what the rules judge, and `{refused[0]}` is not part of that."
+        raise Refusal(detail, Code.invalid_request, field=f"changes.{refused[0]}")
 
 
 class Restore(Mode):
@@ -212,12 +224,15 @@ class Restore(Mode):
         f"{Mode.if_nothing_changes} It was undone already, or later rewinds are in its way: restore the newest first."
     )
 
-    def check(self) -> int:
+    def check(self) -> None:
         target = self.target
         if not isinstance(ruled := target.first.data, Ruled):
             way = f" Restore the rewind {target.rewound_by} instead." if target.rewound_by else ""
             raise Refusal(f"Action {target.number} is no rewind, so it can't be restored.{way}", Code.invalid_target)
-        return ruled.from_
+        self._ruled = ruled
+
+    def earliest_seq(self) -> int:
+        return self._ruled.from_
 
     def edits(self, timeline: Timeline) -> Edits:
         rewind = self.target.number
@@ -239,9 +254,9 @@ class Insert(Mode):
     """Puts a new game action beside its target."""
 
     verb = "inserts an action"
-    fields = ("command", "place", "faces")
+    own_fields = ("command", "place", "faces")
 
-    def check(self) -> int:
+    def check(self) -> None:
         if self.asked.command is None:
             raise Refusal("An insertion needs a `command`: a game action.", Code.invalid_request, field="command")
         _, self._command, self._fields = parse_game_action(self.context.state, self.asked.command)
@@ -251,9 +266,11 @@ class Insert(Mode):
         if entropy := self.context.command.entropy:
             self._fields.setdefault("entropy", entropy)
         require_game_action(self.context, replace(self.target, status="standing"), "a place")  # a void one will do
-        self.named = []  # its target is only a place
+        self.aimed_at = []  # its target is only a place
         self._insertion = Insertion(self.target.number, self.asked.place or "before")
-        return min([self.target.number, *named_in(self._fields)])
+
+    def earliest_seq(self) -> int:
+        return min([self.target.number, *seqs_named_in(self._fields)])
 
     def edits(self, timeline: Timeline) -> Edits:
         context, command = self.context, self._command
@@ -271,7 +288,9 @@ class Insert(Mode):
             detail = f"Event {command.cause} is in no game action before that place, so it can't be the `cause`."
             raise Refusal(detail, Code.invalid_target, field="command.cause")
         played.cause = cause if command.cause else None
-        return {played: Edit(asked, "The GM inserted it.", new_command=True, new_dice=self._new_dice(self._fields))}
+        return {
+            played: Edit(asked, "The GM inserted it.", new_command=True, new_dice=self._dice_asked_for(self._fields))
+        }
 
     def words(self) -> str:
         return f"{self.verb} {self._insertion.place} action {self._insertion.target}"
@@ -280,16 +299,16 @@ class Insert(Mode):
 class Several(Mode):
     """Makes the edits of other modes as one rewind."""
 
-    fields = ("edits",)
+    own_fields = ("edits",)
 
     async def load(self, history: History) -> int:
         if not (asked := self.context.command.edits):
             raise Refusal("The mode several needs a list of `edits`.", Code.invalid_request, field="edits")
-        self._parts = [MODES[each.mode](self.context, each) for each in asked]
-        earliest = min([await part.load(history) for part in self._parts])
-        self.named, self.target = [past for part in self._parts for past in part.named], self._parts[0].target
+        self._modes = [MODES[each.mode](self.context, each) for each in asked]
+        earliest = min([await mode.load(history) for mode in self._modes])
+        self.aimed_at, self.target = [past for mode in self._modes for past in mode.aimed_at], self._modes[0].target
         await self._require_target_among_edits(history)
-        numbers = [number for part in self._parts for number in part.asked_for()]
+        numbers = [number for mode in self._modes for number in mode.asked_for()]
         if twice := {number for number in numbers if numbers.count(number) > 1}:
             raise Refusal(f"Action {min(twice)} is edited twice in `edits`.", Code.invalid_request, field="edits")
         return earliest
@@ -298,15 +317,15 @@ class Several(Mode):
         if self.asked.target is None:
             return
         number = (await history.action(self.asked.target)).number
-        if not any(number in {part.target.number, *part.asked_for()} for part in self._parts):
+        if not any(number in {mode.target.number, *mode.asked_for()} for mode in self._modes):
             detail = f"None of the `edits` is about action {number}. Give it an edit, or leave `target` out."
             raise Refusal(detail, Code.invalid_request, field="target")
 
     def edits(self, timeline: Timeline) -> Edits:
-        return {played: edit for part in self._parts for played, edit in part.edits(timeline).items()}
+        return {played: edit for mode in self._modes for played, edit in mode.edits(timeline).items()}
 
     def edit_modes(self) -> list[Mode]:
-        return self._parts
+        return self._modes
 
     def words(self) -> str:
-        return ", and ".join(part.words() for part in self._parts)
+        return ", and ".join(mode.words() for mode in self._modes)

@@ -22,7 +22,7 @@ from rollbook.game.rewinds.timeline import (
     Timeline,
     VersionOf,
     acts_on,
-    named_in,
+    seqs_named_in,
     total_in,
 )
 from rollbook.game.secrets import GMS, PUBLIC, audience_for_characters, most_secret, told_of
@@ -58,7 +58,7 @@ class Replay:
     ) -> None:
         self.state = timeline.start
         self.revisions: dict[Played, Revision] = {}  # in the timeline's order
-        self.refusals: dict[Played, Refusal] = {}  # of new commands and dice, which are struck here
+        self.refusals: dict[Played, Refusal] = {}  # of new commands and dice, whose actions are voided here
         self.fresh: dict[Played, DrawnDice] = {}  # the new dice of each edit that was judged with any
         self._timeline, self._edits, self._draw, self._next_seq = timeline, edits, draw, next_seq
         self._today = today
@@ -82,10 +82,12 @@ class Replay:
             yield
 
     def _revise(self, played: Played) -> Pausable[None]:
+        """Replays one action, and keeps its revision if it comes out differently."""
         if played.is_being_inserted:
             played.action = self._next_seq
+        # An action that the GM did not edit is judged as if they had put it back as it is.
         edit = self._edits.get(played) or Edit(played.current, "The rules now judge it differently.")
-        revision = yield from self._revision_of(played, edit)
+        revision = yield from self._replay_action(played, edit)
         if played.is_being_inserted:
             self._next_seq += len(revision.after.events) or 1  # one that is refused has an event to say so
         if self._has_fresh_dice(played):
@@ -101,7 +103,7 @@ class Replay:
 
     def is_untouched(self, played: Played) -> bool:
         """Whether it meets all that it met before, so that the rules need not be asked again."""
-        return self._is_as_recorded and played not in self._edits and not named_in(played.current.command)
+        return self._is_as_recorded and played not in self._edits and not seqs_named_in(played.current.command)
 
     def _add_revision(self, revision: Revision) -> None:
         played = revision.played
@@ -125,16 +127,14 @@ class Replay:
         """Whether this reveals an action that has since been amended to tell of another secret character."""
         if not isinstance(entry.data, Revealed) or not (played := self._timeline.played.get(entry.data.target)):
             return False
-        return (
-            audience_for_characters(self.state, *told_of(*self._version_of(played).events) - {*entry.data.characters})
-            != PUBLIC
-        )
+        not_shown = told_of(*self._version_of(played).events) - set(entry.data.characters)
+        return audience_for_characters(self.state, *not_shown) != PUBLIC
 
     def _version_of(self, played: Played) -> Version:
         revision = self.revisions.get(played)
         return revision.after if revision else played.current
 
-    def _revision_of(self, played: Played, edit: Edit) -> Pausable[Revision]:
+    def _replay_action(self, played: Played, edit: Edit) -> Pausable[Revision]:
         """What becomes of one action under this edit. It moves `state` past the action, unless that is void."""
         tried = edit.version
         if tried.status == "void":
@@ -145,7 +145,7 @@ class Replay:
             audience = next(iter(played.cause.audiences(self.state, played.cause.original)), GMS)
             return Revision(played, voided(tried), why, audience)
 
-        dice = self._new_dice(played, edit)
+        dice = self._dice_for_edit(played, edit)
         verdict = self.judge(self.state, played, edit, self._version_of, dice)
         if not edit.is_new and (state := (yield from self._state_if_unchanged(played, edit, verdict))):
             self.state = state
@@ -167,7 +167,7 @@ class Replay:
             played, version, edit.why, dropped=tuple(dice.dropped) if isinstance(dice, KeptThenFresh) else ()
         )
 
-    def _new_dice(self, played: Played, edit: Edit) -> DrawnDice | None:
+    def _dice_for_edit(self, played: Played, edit: Edit) -> DrawnDice | None:
         """The dice of an edit that asks for new ones."""
         if not (new_dice := edit.new_dice):
             return None
@@ -211,11 +211,12 @@ class Replay:
         """The state after the action if its recorded version still stands, else None."""
         recorded = edit.version
         if isinstance(verdict, Judgement) and same_data(verdict.lines, recorded.events):
-            if [line.audience for line in verdict.lines] == [line.audience for line in recorded.events]:
-                return verdict.state
-        elif not (yield from self.only_the_rules_changed(played, edit, verdict)):
-            return None
-        return played.applied_to(self.state, recorded)
+            is_as_hidden = [each.audience for each in verdict.lines] == [each.audience for each in recorded.events]
+            # A kept roll has its event's audience, so the state must follow the record's.
+            return verdict.state if is_as_hidden else played.applied_to(self.state, recorded)
+        if (yield from self.only_the_rules_changed(played, edit, verdict)):
+            return played.applied_to(self.state, recorded)
+        return None
 
     def only_the_rules_changed(self, played: Played, edit: Edit, verdict: Verdict) -> Pausable[bool]:
         """Whether the verdict would differ from the record in just this way without the rewind.
@@ -230,7 +231,7 @@ class Replay:
         return _same_verdict(verdict, self.judge(state, played, edit, recorded.version_of))
 
     def _broken_cause(self, played: Played, cause: Played, edit: Edit) -> str | None:
-        """Why the action must fall with its cause, if it must."""
+        """Why a change to its cause makes the action void, if it does."""
         outcome = self._timeline.outcome(cause, before=played, version_of=self._version_of)
         is_void = f"Its cause, action {cause.action}, is void."
         if played.is_being_inserted:

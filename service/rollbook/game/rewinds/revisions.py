@@ -174,8 +174,13 @@ def _only_for(audience: str, lines: Iterable[Line]) -> Iterator[Line]:
 def _character_lines(today: State, old: AnyCharacter | None, new: AnyCharacter | None) -> Iterator[Line]:
     character = new or old
     assert character
-    change: Literal["changed", "gone", "back"] = "changed" if old and new else "back" if new else "gone"
-    text = {"changed": "The sheet of {} is revised", "gone": "{} is gone", "back": "{} is back"}[change]
+    change: Literal["changed", "gone", "back"]
+    if old and new:
+        change, text = "changed", "The sheet of {} is revised"
+    elif new:
+        change, text = "back", "{} is back"
+    else:
+        change, text = "gone", "{} is gone"
     sheet = new.sheet if new else None
     revised = CharacterRevised(
         change, character.name, character.owner, character.secret, character.retired, False, sheet

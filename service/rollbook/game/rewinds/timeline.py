@@ -111,14 +111,15 @@ class Timeline:
         self._pending_insertions: list[Played] = []  # inserted by a rewind that has not been applied yet
 
     @classmethod
-    async def load(cls, history: History, edit: int) -> "Timeline":
-        """Reads back to the edit, and on to all that the events after it reach back to.
+    async def load(cls, history: History, earliest: int) -> "Timeline":
+        """Reads back to the `earliest` event that may change, and on to all that the events after it reach back to.
 
-        The state just before the edit would not do: it misses later rewinds of earlier actions.
+        The state just before it would not do: it misses later rewinds of earlier actions.
         """
-        entries = await _reaching_back(history, edit)
+        entries = await _reaching_back(history, earliest)
         timeline = cls(await history.state_at(entries[-1].seq - 1))
-        await history.run_paced(timeline.extend(entries.pop() for _ in range(len(entries))))
+        oldest_first = (entries.pop() for _ in range(len(entries)))  # each is freed once it is read
+        await history.run_paced(timeline.extend(oldest_first))
         return timeline
 
     def extend(self, entries: Iterable[Entry]) -> Pausable[None]:
@@ -215,31 +216,31 @@ class Timeline:
         return outcome
 
 
-async def _reaching_back(history: History, edit: int) -> list[Entry]:
+async def _reaching_back(history: History, earliest: int) -> list[Entry]:
     """The events that a timeline needs, newest first. The oldest begins an action."""
-    entries, needed = [], edit
-    async for page in history.entries_back(expected=history.head - edit + 1):
+    entries, needed = [], earliest
+    async for page in history.entries_back(expected=history.head - earliest + 1):
         for entry in page:
             entries.append(entry)
-            if entry.inserted and entry.seq >= edit:  # its place, and all that follows it there, is earlier
-                edit = min(edit, entry.inserted.target)
-            needed = min(needed, edit, *_reaches_back_to(entry, edit))
+            if entry.inserted and entry.seq >= earliest:  # its place, and all that follows it there, is earlier
+                earliest = min(earliest, entry.inserted.target)
+            needed = min(needed, earliest, *_reaches_back_to(entry, earliest))
             if entry.seq == entry.action <= needed:
                 return entries
     return entries
 
 
-def _reaches_back_to(entry: Entry, edit: int) -> list[int]:
-    """The earlier events that a timeline must hold to understand this one, in a rewind from `edit` on."""
+def _reaches_back_to(entry: Entry, earliest: int) -> list[int]:
+    """The earlier events that a timeline must hold to understand this one, in a rewind from `earliest` on."""
     if isinstance(entry.data, Ruled):
         return [entry.data.from_]
-    if entry.seq < edit:
+    if entry.seq < earliest:
         return []
     command = entry.data.after.command if isinstance(entry.data, ActionRevised) else entry.command
-    return named_in(command or {})
+    return seqs_named_in(command or {})
 
 
-def named_in(command: dict[str, Any]) -> list[int]:
+def seqs_named_in(command: dict[str, Any]) -> list[int]:
     """The earlier events that a command points at."""
     return [seq for name in ("cause", "total_of") if type(seq := command.get(name)) is int and seq > 0]
 

@@ -13,6 +13,8 @@ from rollbook_schemas.events import Entry, HealthChanged
 
 
 class Change(NamedTuple):
+    """One number on a sheet, before and after one action."""
+
     character_id: str
     action: int
     field: str

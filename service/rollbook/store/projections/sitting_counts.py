@@ -14,6 +14,8 @@ from rollbook_schemas.rewinds import Ruled
 
 
 class SittingCounts(NamedTuple):
+    """The counts of one member's events that have one audience, in one sitting."""
+
     sitting: int
     actor: str
     audience: str

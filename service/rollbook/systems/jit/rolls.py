@@ -144,16 +144,20 @@ def attack(scene: JitScene, command: jit.Attack, dice: Dice) -> Iterator[Fact]:
 
 
 def hit_or_miss(roll: jit.AttackRolled | jit.LuckSpent) -> str:
-    return "a critical hit" if roll.critical else "a hit" if roll.outcome == "success" else "a miss"
+    if roll.critical:
+        return "a critical hit"
+    return "a hit" if roll.outcome == "success" else "a miss"
 
 
 def _strike(targets: tuple[str, ...], skills: Sequence[Skill]) -> jit.Strike:
     weapon = max((skill.effects.weapon_die or BARE_WEAPON_DIE for skill in skills), default=BARE_WEAPON_DIE)
     extra = max((skill.effects.extra_die or 0 for skill in skills), default=0)
-    is_alone = any(skill.effects.replaces_weapon for skill in skills)
+    dice: tuple[int, ...] = (weapon,)
+    if extra:
+        dice = (extra,) if any(skill.effects.replaces_weapon for skill in skills) else (weapon, extra)
     return jit.Strike(
         targets,
-        dice=(weapon,) if not extra else (extra,) if is_alone else (weapon, extra),
+        dice=dice,
         damage=tuple(Modifier(skill.name, skill.effects.damage) for skill in skills if skill.effects.damage),
         critical_at=20 - sum(skill.effects.critical for skill in skills),
     )

@@ -19,7 +19,9 @@ def full_hp(sheet: Sheet) -> int:
 def status_at(hp: int, sheet: Sheet) -> HealthStatus:
     if hp > 0:
         return "ok" if hp == full_hp(sheet) else "hurt"
-    return "out" if hp == 0 else "unconscious" if hp >= -sheet.life else "dead"
+    if hp == 0:
+        return "out"
+    return "unconscious" if hp >= -sheet.life else "dead"
 
 
 def health(sheet: Sheet, _: Options) -> Health:

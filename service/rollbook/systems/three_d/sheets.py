@@ -15,7 +15,9 @@ FULL_STAT = 11
 
 def health(sheet: Sheet, _: Options) -> Health:
     current, full = sum(sheet.stats.values()), FULL_STAT * len(sheet.stats)
-    return Health(current, full, "out" if current == 0 else "hurt" if current < full else "ok")
+    if current == 0:
+        return Health(current, full, "out")
+    return Health(current, full, "hurt" if current < full else "ok")
 
 
 def is_at_rest(sheet: Sheet) -> bool:

@@ -1,8 +1,9 @@
-"""All that can be known of a rewind before a die is drawn: whether it is allowed, its preview, and its plan."""
+"""The dry run: all that can be known of a rewind before a die is drawn: its refusals, preview and plan."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
 from hashlib import sha256
+from operator import attrgetter
 
 import msgspec
 from msgspec.structs import replace
@@ -35,7 +36,15 @@ def _new_dice_sides(replay: Replay, played: Played) -> list[int]:
     return [die.sides for die in replay.fresh[played].fallen] if played in replay.fresh else []
 
 
-def _highest_for(some: list[Played], played: Played) -> ExtremeFaces:
+def _lowest_faces(_: Played) -> ExtremeFaces:
+    return ExtremeFaces(highest=False)
+
+
+def _highest_faces(_: Played) -> ExtremeFaces:
+    return ExtremeFaces(highest=True)
+
+
+def _highest_only_for(some: list[Played], played: Played) -> ExtremeFaces:
     return ExtremeFaces(highest=played in some)
 
 
@@ -48,16 +57,20 @@ def _require_own_external_ids(today: State, after: State) -> None:
                 raise Refusal(detail, Code.external_id_taken)
 
 
-class RewindPreview:
-    """A rewind tried with every die to be drawn at its lowest face, and again at its highest.
+class DryRun:
+    """A rewind replayed with every die that the server is to draw at its `lowest` face, and again at its `highest`.
 
-    If it draws none there is one replay, and that is the real result.
+    If there is no such die, the two are one replay, and that is the rewind's real result.
     """
+
+    lowest: Replay  # both are set by `run`
+    highest: Replay
 
     def __init__(self, mode: Mode, timeline: Timeline) -> None:
         self._mode, self._context, self._timeline = mode, mode.context, timeline
         self.edits = mode.edits(timeline)
-        self.replays: list[Replay] = []
+        self.inserting = sorted((each for each in self.edits if each.is_being_inserted), key=attrgetter("place"))
+        self._replays: list[Replay] = []
 
     def replay_with(self, draw: Callable[[Played], DrawnDice]) -> Replay:
         """A replay of the edits, yet to be run, that gets each one's new dice from `draw`."""
@@ -67,17 +80,23 @@ class RewindPreview:
         """Runs the replays, and raises any refusal that the rewind can meet."""
         if not self.edits:
             raise Refusal(self._mode.if_nothing_changes, Code.nothing_to_change)
-        self.replays = [self.replay_with(partial(_highest_for, []))]
-        yield from self.replays[0].run()
+        self.lowest = self.highest = self.replay_with(_lowest_faces)
+        self._replays = [self.lowest]
+        yield from self.lowest.run()
         if self.draws:
-            self.replays.append(self.replay_with(partial(_highest_for, list(self.edits))))
-            yield from self.replays[1].run()
-        for played, refusal in self.replays[0].refusals.items():
-            if all(played in replay.refusals for replay in self.replays):  # else the dice will decide
+            self.highest = self.replay_with(_highest_faces)
+            self._replays.append(self.highest)
+            yield from self.highest.run()
+        self._require_allowed()
+        yield from self._require_drawable_order()
+
+    def _require_allowed(self) -> None:
+        for played, refusal in self.lowest.refusals.items():
+            if played in self.highest.refusals:  # else the dice will decide
                 if refusal.code in _REQUEST_ERRORS and self.edits[played].new_dice:
                     raise refusal
                 raise Refusal(f"As the game stood at that action, the rules refuse this. {refusal.detail}")
-        if not any(replay.revisions for replay in self.replays):
+        if not any(replay.revisions for replay in self._replays):
             raise Refusal(self._mode.if_nothing_changes, Code.nothing_to_change)
         if self.draws and self._with_dice("table"):
             raise Refusal("One rewind can't mix drawn and typed dice.", Code.invalid_request, field="edits")
@@ -85,18 +104,17 @@ class RewindPreview:
             raise Refusal(
                 "One rewind can't have new dice for different audiences.", Code.invalid_request, field="edits"
             )
-        for replay in self.replays:
+        for replay in self._replays:
             _require_own_external_ids(self._context.state, replay.state)
-        yield from self._require_drawable_order()
 
     def _require_drawable_order(self) -> Pausable[None]:
         """Dice are drawn in the order of the edits, so which ones an edit needs can't depend on those listed later."""
-        lowest, highest, sharing = self.replays[0], self.replays[-1], self.actions_with_new_dice
-        for nth, played in enumerate(sharing, 1):
-            overtaken = [each for each in sharing[nth:] if each.place < played.place]
-            if not overtaken or _new_dice_sides(lowest, played) == _new_dice_sides(highest, played):
+        lowest, highest, in_listed_order = self.lowest, self.highest, self.actions_with_new_dice
+        for nth, played in enumerate(in_listed_order, 1):
+            earlier_but_listed_later = [each for each in in_listed_order[nth:] if each.place < played.place]
+            if not earlier_but_listed_later or _new_dice_sides(lowest, played) == _new_dice_sides(highest, played):
                 continue
-            replay = self.replay_with(partial(_highest_for, overtaken))
+            replay = self.replay_with(partial(_highest_only_for, earlier_but_listed_later))
             yield from replay.run()
             if _new_dice_sides(replay, played) != _new_dice_sides(lowest, played):
                 detail = (
@@ -105,22 +123,23 @@ class RewindPreview:
                 raise Refusal(detail, Code.invalid_request, field="edits")
 
     def _with_dice(self, source: str) -> list[Played]:
-        fresh = (each for replay in self.replays for each in replay.fresh.items())
+        fresh = (each for replay in self._replays for each in replay.fresh.items())
         return [played for played, dice in fresh if dice.fallen and dice.source == source]
 
     @property
     def draws(self) -> bool:
+        """Whether the server is to draw any die."""
         return bool(self._with_dice("server"))
 
     @property
     def actions_with_new_dice(self) -> list[Played]:
         """The edited actions whose new dice go into the rewind's own `roll`, in the order of the edits."""
-        wishing = (played for played, edit in self.edits.items() if edit.new_dice and not played.is_being_inserted)
-        return [played for played in wishing if self.draws or played in self._with_dice("table")]
+        asking = (played for played, edit in self.edits.items() if edit.new_dice and not played.is_being_inserted)
+        return [played for played in asking if self.draws or played in self._with_dice("table")]
 
     def _audience_of(self, played: Played) -> str:
         """Who may know an edited action's command and dice, however they fall."""
-        versions = [replay.revisions[played].after for replay in self.replays if played in replay.revisions]
+        versions = [replay.revisions[played].after for replay in self._replays if played in replay.revisions]
         return revisions.audience_of_command(self._context.state, played, versions)
 
     @property
@@ -131,9 +150,9 @@ class RewindPreview:
     @property
     def content_audience(self) -> str:
         """Who may know all that the rewind's command says of the actions that it names or inserts."""
-        numbers = {past.number for past in self._mode.named}
+        numbers = {past.number for past in self._mode.aimed_at}
         own = (played for played in self.edits if played.is_being_inserted or played.action in numbers)
-        return narrowest(*(past.audience(past.first) for past in self._mode.named), *map(self._audience_of, own))
+        return narrowest(*(past.audience(past.first) for past in self._mode.aimed_at), *map(self._audience_of, own))
 
     @property
     def reason_audience(self) -> str:
@@ -142,7 +161,7 @@ class RewindPreview:
     def plan(self) -> Pausable[str]:
         """A digest of what becomes of each action. Sheets and the head stay out, so unrelated play doesn't spoil it."""
         plan, head = sha256(f"{self._mode.asked.mode}:{self._mode.target.number}".encode()), self._context.action
-        for played, revision in (each for replay in self.replays for each in replay.revisions.items()):
+        for played, revision in (each for replay in self._replays for each in replay.revisions.items()):
             follows_inserted = (acts_on(revision.after.events) or 0) >= head  # whose number moves with the head
             data = [(each.character, each.text if follows_inserted else each.data) for each in revision.after.events]
             name = played.insertion if played.is_being_inserted else played.action
@@ -150,8 +169,9 @@ class RewindPreview:
             yield
         return plan.hexdigest()
 
-    def view(self) -> Pausable[Preview]:
-        lowest, highest = self.replays[0], self.replays[-1]
+    def preview(self) -> Pausable[Preview]:
+        """What the GM is shown: the changes that hold however the dice fall, and the actions that are at stake."""
+        lowest, highest = self.lowest, self.highest
         either = sorted((highest.revisions | lowest.revisions).values(), key=lambda each: each.played.place)
         asked_for = self._mode.asked_for()
         changes: list[ActionChange] = []
@@ -176,21 +196,27 @@ class RewindPreview:
         certain = viewer.changes(today, highest.state)
         characters = [each for each in viewer.changes(today, lowest.state) if lowest is highest or each in certain]
         plan = yield from self.plan()
-        disputes = sorted(
-            each.seq for each in {*self.disputes_settled_by(lowest)} & {*self.disputes_settled_by(highest)}
-        )
+        surely_settled = set(self.disputes_settled_by(lowest)) & set(self.disputes_settled_by(highest))
         voided, rejudged = voided_and_rejudged(changes)
         return Preview(
-            voided, rejudged, characters, plan, needs_plan, at_stake, inserting, self.reason_audience, disputes
+            voided=voided,
+            rejudged=rejudged,
+            characters=characters,
+            plan=plan,
+            needs_plan=needs_plan,
+            at_stake=at_stake,
+            inserting=inserting,
+            reason_audience=self.reason_audience,
+            disputes=sorted(each.seq for each in surely_settled),
         )
 
     def disputes_settled_by(self, replay: Replay) -> list[OpenDispute]:
         """The open disputes that the rewind names, and those on the actions that it names or changes."""
-        today, named = self._context.state, {past.number for past in self._mode.named}
+        today, aimed_at = self._context.state, {past.number for past in self._mode.aimed_at}
         changed = {played.action: revision for played, revision in replay.revisions.items()} if today.disputes else {}
 
         def is_settled(dispute: OpenDispute) -> bool:
-            if dispute.seq in self._context.command.disputes or dispute.target in named:
+            if dispute.seq in self._context.command.disputes or dispute.target in aimed_at:
                 return True
             revision = changed.get(dispute.target)
             return revision is not None and not revisions.changes_only_hidden_parts(today, revision, dispute.audience)
