@@ -95,6 +95,14 @@ def test_an_ended_or_expired_key_opens_nothing_and_its_sessions_go_on(server, tw
     assert ended["key"] not in server.log + twin.log + str(sql(server.settings["database_url"], "TABLE host_keys"))
 
 
+def test_the_operators_deletions_refuse_a_field_that_they_would_ignore(server, table):
+    gm, key = table(), new_key(server)
+    for path in (gm.path, f"/v1/host-keys/{key['id']}"):
+        refused = answer(server.http.request("DELETE", path, json={"dry_run": True}, headers=OPERATOR), 422)
+        assert refused["field"] == "dry_run"
+    assert gm.get()["id"] == gm.session and key["id"] in listed_keys(server)
+
+
 def test_the_list_tells_whose_a_session_is_and_how_it_is_used(table):
     gm = table()
     noor, note = gm.invite("Noor", "gm"), gm.invite().post("/notes", text="Zoë 🎲")

@@ -167,6 +167,16 @@ def test_a_player_gets_an_event_for_what_they_spend_on_a_hidden_roll(table):
     assert forced["events"][0]["text"] == "Vi spends 5 pressure on something hidden"
 
 
+def test_a_blind_spend_tells_nobody_of_health_that_it_did_not_change(table):
+    gm = table("jit")
+    ada = gm.invite()
+    ada.create("ken")
+    gm.play("luck-awards", character="ken", points=2)
+    ada.play("tests", character="ken", attribute="life", difficulty=12, faces=[11], visibility="gm")
+    spent = ada.play("luck-spends", character="ken", bonus=1, visibility="gm")
+    assert [each["text"] for each in spent["events"]] == ["Ken spends 1 luck on something hidden"]
+
+
 # For each rulebook: a blind roll, and two faces that the manual lists no different effects for.
 BLIND = {
     "wtfm": ("checks", {"skill": "will"}, [1], [6]),

@@ -35,6 +35,8 @@ def reported(formula, total, sides, faces):
         ("{1d6[persistent,fire]}", 6, [3], 3, "agrees"),
         ("{(1d6 - 3)[cold]}", 6, [1], 1, "agrees"),
         ("{(1d6 / 2)[cold],(1d6 / 2)[fire]}", 6, [3, 5], 3, "agrees"),
+        ("{(1d6 - 3)[cold],1d6[fire]}", 6, [1, 5], 5, "agrees"),
+        ("{(1d6 - 3)[cold],1d6[fire]}", 6, [1, 5], 4, "differs"),
         ("{1d6[cold]}", 6, [3], 4, "differs"),
         ("1d6 + 4 slashing", 6, [3], 7, "agrees"),
         ("1d6 persistent fire", 6, [3], 0, "unread"),

@@ -28,8 +28,9 @@ def test_only_characters_in_play_count_towards_the_limit(server):
     with Server(env=env, **server.settings | {"port": 0}) as cramped:
         gm = open_session(cramped)
         gm.create("ken")
-        gm.rewind("void", gm.create("mistake"))
+        voided = gm.rewind("void", gm.create("mistake"))["action"]
         gm.create("goblin")
+        assert gm.refused("/rewinds", mode="restore", target=voided, reason="Why not?")["code"] == "limit_reached"
         assert gm.refused("/character-copies", character="goblin")["code"] == "limit_reached"
         gm.patch("/characters/goblin", retired=True)
         gm.post("/character-copies", character="goblin")

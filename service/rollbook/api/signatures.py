@@ -5,6 +5,7 @@ from typing import Any, get_type_hints
 
 from msgspec import Struct
 
+from rollbook.api.access import session_id
 from rollbook.api.requests import Request, fields_in, path_argument, query_fields, require_no_parameters
 from rollbook.validation import validated
 from rollbook_schemas.base import Input
@@ -13,7 +14,10 @@ Handler = Callable[..., Awaitable[Any]]
 
 
 class Signature:
-    """A handler's parameters: `query`, `body`, a parameter of its path, `request`, `service`, `reader` or `opener`."""
+    """A handler's parameters: `query`, `body`, a parameter of its path, `request`, `service`, `reader` or `opener`.
+
+    One that takes `request` and no `body` reads the body itself. Any other refuses fields that it has no use for.
+    """
 
     def __init__(self, handler: Handler) -> None:
         self._handler, self._wanted = handler, get_type_hints(handler)
@@ -33,6 +37,8 @@ class Signature:
                 arguments[name] = validated(query_fields(request), kind, strict=False)
             elif name == "body":
                 arguments[name] = validated(fields_in(await request.body()), kind)
+            elif name == "session":
+                arguments[name] = session_id(request)
             elif name in request.path_params:
                 arguments[name] = path_argument(request, name, kind)
             else:

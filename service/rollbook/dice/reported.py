@@ -60,7 +60,9 @@ def _formulas(as_written: Formula, text: str, dialect: Dialect | None) -> Iterat
                 yield read(respelt, dialect)
     match as_written.expression:
         case Pool(members=members, modifiers=()) if dialect == "foundry":
-            yield replace(as_written, expression=_as_pf2e_damage(members, as_written.rounding is not None))
+            has_fractions = as_written.rounding is not None
+            for is_newer_release in (False, True):
+                yield replace(as_written, expression=_as_pf2e_damage(members, has_fractions, is_newer_release))
 
 
 def _without_extra_dice(term: re.Match[str]) -> str:
@@ -76,15 +78,19 @@ def _as_a_keep(term: re.Match[str]) -> str:
     return f"{term['count']}{term['die']}{'kh1' if term['word'].lower() == 'adv' else 'kl1'}{term['before']}"
 
 
-def _as_pf2e_damage(parts: Sequence[Expression], has_fractions: bool) -> Expression:
-    """pf2e's damage is a pool with a part for each kind. Persistent damage counts as 0, and a hit does at least 1."""
+def _as_pf2e_damage(parts: Sequence[Expression], has_fractions: bool, is_newer_release: bool) -> Expression:
+    """pf2e's damage is a pool with a part for each kind. Persistent damage counts as 0, and a hit does at least 1.
+
+    In newer releases, no part counts as less than 0.
+    """
     zero, one = Number(0, "0"), Number(1, "1")
     counted: list[Expression] = []
     for part in parts:
         if _is_persistent(part):
             counted.append(Chain(zero, (("*", part),)))
         else:
-            counted.append(Brackets(part, "floor") if has_fractions else part)
+            whole = Brackets(part, "floor") if has_fractions else part
+            counted.append(Pool.extreme("max", [zero, whole]) if is_newer_release else whole)
     total = Chain(counted[0], tuple(("+", part) for part in counted[1:]))
     return total if all(map(_is_persistent, parts)) else Pool.extreme("max", [one, total])
 

@@ -33,7 +33,7 @@ class UntoldEffects:
             may_know_health = GMS if after.is_secret(line.character) else PUBLIC
             if line.audience == may_know_health:
                 self._health.pop(line.character, None)
-            else:
+            elif type(line.data) is not HealthChanged:  # which only repeats the health
                 self._health[line.character] = new_health
         if type(line.data) is HealthChanged:
             self._told.add(line.character)

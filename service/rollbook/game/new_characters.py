@@ -38,9 +38,9 @@ def created_in(lines: Sequence[Line]) -> NewCharacter | None:
     return None
 
 
-def require_room_in_play(state: State, coming: int = 0) -> None:
-    """Refuses one more character in play, beside the `coming` ones, if that would pass the limit."""
-    if len(state.characters.in_play) + coming >= limits.CHARACTERS:
+def require_room_in_play(count: int) -> None:
+    """Refuses what would leave this many characters in play, if that passes the limit."""
+    if count > limits.CHARACTERS:
         detail = f"A session has at most {limits.CHARACTERS:,} characters in play. Retire some first."
         raise Refusal(detail, Code.limit_reached)
 
@@ -54,7 +54,7 @@ def new_character(
     def is_taken(id_: str) -> bool:
         return bool(state.characters.get_even_gone(id_)) or any(each.id == id_ for each in coming)
 
-    require_room_in_play(state, len(coming))
+    require_room_in_play(len(state.characters.in_play) + len(coming) + 1)
     if state.characters.bytes_out_of_play > limits.RETIRED_BYTES:
         detail = f"This session's retired characters fill its {limits.RETIRED_BYTES // 2**20} MiB for them."
         raise Refusal(detail, Code.limit_reached)

@@ -1,7 +1,5 @@
 """The operator's routes for hosting other people's sessions."""
 
-from rollbook.api import access
-from rollbook.api.requests import Request
 from rollbook.api.routes import SESSION, Routes
 from rollbook.api.service import Service
 from rollbook.game.permissions import GM
@@ -34,15 +32,15 @@ async def list_host_keys(service: Service) -> HostKeyList:
 
 
 @routes.plain("DELETE", "/v1/host-keys/{id}", who="operator", status=204)
-async def end_host_key(service: Service, request: Request) -> None:
+async def end_host_key(service: Service, id: str) -> None:  # noqa: A002 (the path names it)
     """Ends a host key. The sessions that it opened go on."""
-    await host_keys.end(service.sessions.database, request.path_params["id"])
+    await host_keys.end(service.sessions.database, id)
 
 
 @routes.plain("POST", f"{SESSION}/gm-tokens", who="operator", status=201)
-async def replace_gm_token(service: Service, request: Request, body: ReplaceGmToken) -> GmToken:
+async def replace_gm_token(service: Service, session: str, body: ReplaceGmToken) -> GmToken:
     """Replaces a GM's lost token. Every member sees in the log that the operator did."""
-    return await recovery.replace_gm_token(service.sessions, access.session_id(request), body.member)
+    return await recovery.replace_gm_token(service.sessions, session, body.member)
 
 
 @routes.read("/storage", who=GM)
@@ -52,6 +50,6 @@ async def get_storage(reader: ReadContext) -> Storage:
 
 
 @routes.plain("PATCH", f"{SESSION}/storage", who="operator")
-async def set_storage_limit(service: Service, request: Request, body: ChangeStorage) -> Storage:
+async def set_storage_limit(service: Service, session: str, body: ChangeStorage) -> Storage:
     """Gives the session another storage limit. Its GMs see that in the log."""
-    return await recovery.change_storage_limit(service.sessions, access.session_id(request), body.limit)
+    return await recovery.change_storage_limit(service.sessions, session, body.limit)

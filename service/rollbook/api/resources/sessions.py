@@ -3,7 +3,6 @@
 import asyncio
 
 from rollbook import limits
-from rollbook.api import access
 from rollbook.api.requests import Request, fields_in, idempotency_key
 from rollbook.api.routes import SESSION, Routes
 from rollbook.api.service import Service
@@ -62,9 +61,9 @@ async def get_session(reader: ReadContext, query: AtQuery) -> SessionView:
 
 
 @routes.plain("DELETE", SESSION, who="operator", status=204)
-async def erase_session(service: Service, request: Request) -> None:
+async def erase_session(service: Service, session: str) -> None:
     """Erases the whole session. With the operator's key that happens at once."""
-    await service.sessions.erase(access.session_id(request))
+    await service.sessions.erase(session)
 
 
 async def _require_server_may_erase(service: Service, _: DeleteSession) -> None:

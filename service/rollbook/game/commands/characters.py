@@ -65,7 +65,7 @@ def edit_character(context: CommandContext[EditCharacter], character: str) -> li
         words.append(f"makes {name} secret" if command.secret else f"stops keeping {name} secret")
     if command.retired is not UNSET:
         if edited.retired and not command.retired:
-            require_room_in_play(state)
+            require_room_in_play(len(state.characters.in_play) + 1)
         words.append(f"{'retires' if command.retired else 'brings back'} {name}")
     if command.shows is not UNSET:
         _require_may_show(edited, command)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from rollbook.dice.drawn import DrawnDice, ExtremeFaces
 from rollbook.errors import Code, Refusal
+from rollbook.game.new_characters import require_room_in_play
 from rollbook.game.pausable import Pausable
 from rollbook.game.rewinds import revisions
 from rollbook.game.rewinds.edits import Revision, same_version
@@ -55,6 +56,12 @@ def _require_own_external_ids(today: State, after: State) -> None:
             if other.external_id == back.external_id and other.id != back.id:
                 detail = f"{other.name} now has the `external_id` of {back.name}. Void that creation first."
                 raise Refusal(detail, Code.external_id_taken)
+
+
+def _require_room_in_play(today: State, after: State) -> None:
+    """Refuses to bring back more characters than may be in play."""
+    if (count := len(after.characters.in_play)) > len(today.characters.in_play):
+        require_room_in_play(count)
 
 
 class DryRun:
@@ -106,6 +113,7 @@ class DryRun:
             )
         for replay in self._replays:
             _require_own_external_ids(self._context.state, replay.state)
+            _require_room_in_play(self._context.state, replay.state)
 
     def _require_drawable_order(self) -> Pausable[None]:
         """Dice are drawn in the order of the edits, so which ones an edit needs can't depend on those listed later."""
