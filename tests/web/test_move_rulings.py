@@ -59,7 +59,7 @@ def test_i_had_advantage_and_the_second_die_is_a_20(party, window):
 
 def test_the_ogres_armour_class_was_typed_wrong(party, window):
     attacks = [move(party.ada, "ilse", "Longsword", "ogre", faces=[face]) for face in (7, 8, 9)]
-    amend(window(party), party.ogre, ac=13)
+    amend(window(party), party.ogre, AC=13)
     assert tracks(party, "ogre")["hp"] == 59 - sum(spare(each, "damage", 8) + 3 for each in attacks[1:])
 
 

@@ -20,7 +20,7 @@ def test_no_page_code_names_a_game():
 
 
 def test_a_game_is_chosen_by_name_and_a_character_takes_one_form(server, window):
-    gm = window(server.url)
+    gm = window(server.url, viewport={"width": 1366, "height": 768})
     for game in shipped_list():
         expect(gm.page.get_by_role("radio", name=game["name"])).to_be_visible()
     fill(gm.page, name="The barrow", your_name="Mira")
@@ -29,12 +29,19 @@ def test_a_game_is_chosen_by_name_and_a_character_takes_one_form(server, window)
     gm.page.get_by_label("Operator key").first.fill(ADMIN_KEY)
     press(gm.page, "Start the session")
     press(gm.dialog, "I have saved it")
+    expect(gm.page.locator(".screen :focus")).to_have_count(1)
     expect(gm.page.get_by_role("contentinfo")).to_contain_text("System Reference Document")
 
     press(gm.page, "New character")
     fill(gm.dialog, name="Ilse", str=16, dex=8, HP=24)
     press(gm.dialog, "Add to moves")
     fill(gm.dialog.get_by_role("group", name="Moves"), name="Axe", move="Attack", damage="1d8 + @{str mod}")
+    expect(gm.dialog.locator(".action-preview")).to_contain_text("Axe")
+    gm.dialog.get_by_label("AC", exact=True).focus()
+    for _ in range(12):
+        gm.page.keyboard.press("Tab")
+        field, preview = (gm.dialog.locator(each).bounding_box() for each in (":focus", ".sending"))
+        assert field["y"] + field["height"] <= preview["y"]
     gm.submit("Create")
     card = gm.card("Ilse")
     expect(card.get_by_role("button", name="Check: str")).to_have_text("16 +3 str")
@@ -110,6 +117,13 @@ def test_the_form_for_any_move_follows_the_choice_of_move(party, window):
     expect(gm.card("Ogre").get_by_role("heading")).not_to_be_in_viewport()
     press(order, "Ogre")
     expect(gm.card("Ogre").get_by_role("heading")).to_be_in_viewport()
+
+    move(party.ada, "ilse", "initiative", inputs={"bonus": -30})
+    turn = gm.entry(party.play("turns"))
+    expect(turn).to_contain_text("Ilse takes their turn")
+    expect(turn.locator(".total")).to_have_count(0)
+    blast = gm.entry(move(party, "ogre", "attack", "troll", inputs={"damage": "10d4"}, faces=[15] + [1] * 10))
+    expect(blast.locator(".dice .hint")).to_have_text("3 more")
 
 
 def test_a_card_folds_plain_moves_and_shows_those_that_are_called_for(party, window):

@@ -27,6 +27,7 @@ def test_an_invitation_leads_to_a_character_with_the_playbooks_own_choices(table
     fill(bo.dialog, arms=-1, fingers=0, option="Drop", ability="Lucky")
     expect(bo.dialog.locator(".objection")).to_contain_text("The clumsy's stats are -1, -1, -2")
     bo.submit("Create", fingers=-2)
+    expect(bo.panel("Characters")).to_be_focused()
     press(bo.card("Pip"), "Move with arms and drop")
     expect(bo.card("Pip").locator(".result").get_by_role("button", name="Use lucky")).to_be_visible()
     assert last_command(seat) == {"character": "pip", "stat": "arms", "option_applies": True}

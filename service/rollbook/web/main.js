@@ -63,8 +63,11 @@ async function screenFor(address, signal) {
   table.follow(signal).catch((problem) => show(troubleScreen(problem)));
   const screen = tableScreen(table, address.get("view"), whatIsNew === "session");
   if (whatIsNew === "member" && table.mayPlay && !table.session.characters.some(({ owner }) => owner === table.me.id)) {
-    table.announce("show-characters");
-    setTimeout(() => createCharacter(table)); // once the screen is shown
+    // Once the screen is shown, so that the dialog has somewhere to give the focus back to.
+    setTimeout(() => {
+      table.announce("show-characters");
+      createCharacter(table);
+    });
   }
   return screen;
 }

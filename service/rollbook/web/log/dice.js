@@ -19,11 +19,12 @@ export function diceTray(roll, data = {}, most = Infinity) {
   /** @type {ShownDie[]} */
   const dice = fromTerms ?? diceOfMove(data) ?? roll?.dice ?? [];
   const { total, outcome } = data;
-  const hasTotal = typeof total === "number";
+  // A turn's `total` is the initiative that was rolled long before.
+  const hasTotal = typeof total === "number" && data.type !== "generic.turn_began";
   if (dice.length === 0 && !hasTotal) return null;
   return h(
     "div.tray",
-    h("div.dice", dice.slice(0, most).map(chip), dice.length > most && h("span.hint", `+${dice.length - most}`)),
+    h("div.dice", dice.slice(0, most).map(chip), dice.length > most && h("span.hint", `${dice.length - most} more`)),
     hasTotal &&
       h("div.total", { "data-tone": toneOf(outcome) }, h("b", number(total)), h("small", label(outcome ?? "total"))),
   );

@@ -21,6 +21,7 @@ export function unsavedLinkBanner(table, isJustOpened) {
   }
 
   function offer() {
+    opener.focus(); // or the dialog that opens by itself would have nowhere to give the focus back to
     const dialog = offerToCopy("Save your link", {
       value: link,
       warning:
@@ -38,12 +39,8 @@ export function unsavedLinkBanner(table, isJustOpened) {
     });
   }
 
-  const banner = h(
-    "div.notice.banner",
-    { "data-tone": "mixed" },
-    h("p", "Only this browser knows your seat."),
-    button("Save your link", offer),
-  );
+  const opener = button("Save your link", offer);
+  const banner = h("div.notice.banner", { "data-tone": "mixed" }, h("p", "Only this browser knows your seat."), opener);
   if (isJustOpened) setTimeout(offer); // once the screen is shown
   return banner;
 }

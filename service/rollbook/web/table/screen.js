@@ -93,7 +93,7 @@ export function tableScreen(table, firstView, isJustOpened) {
   const usualView = table.me.role === "player" && hasACard ? "characters" : "log";
   show(firstView && panels.has(firstView) ? firstView : usualView);
   table.on("show-past", () => show("characters"));
-  table.on("show-characters", () => show("characters"));
+  table.on("show-characters", () => enter("characters"));
   table.on("follow-from", () => show("play"));
   table.on("show-dice", () => enter("dice"));
   table.on("events", (events) => {

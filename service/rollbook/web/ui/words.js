@@ -29,13 +29,13 @@ export function textOf({ text, data }) {
 }
 
 /**
- * `skill_points` reads "skill points". Two letters with no vowel, such as `gm`, are taken for initials.
+ * `skill_points` reads "skill points". `ac`, and two letters with no vowel, such as `gm`, are taken for initials.
  * @param {string | number} name
  */
 export const words = (name) =>
   String(name)
     .replaceAll("_", " ")
-    .replace(/\b[b-df-hj-np-tv-xz]{2}\b/g, (initials) => initials.toUpperCase());
+    .replace(/\b(?:ac|[b-df-hj-np-tv-xz]{2})\b/g, (initials) => initials.toUpperCase());
 
 /** @param {string | number} name */
 export const label = (name) => words(name).replace(/^./, (first) => first.toUpperCase());
