@@ -97,6 +97,8 @@ def test_the_fireballs_dc_was_lower(gm, fireball):
 def test_an_amendment_keeps_the_inputs_that_it_does_not_name(gm, fireball):
     gm.rewind("amend", fireball, changes={"inputs": {"DC": 14}})
     assert hit_points(gm) == [55, 26, 14]
+    misspelt = {"mode": "amend", "target": fireball["action"], "changes": {"inputs": {"dc": 16, "knid": None}}}
+    assert gm.refused("/rewinds", 422, reason="No kind.", **misspelt)["field"] == "changes.inputs.knid"
     gm.rewind("amend", fireball, changes={"inputs": {"dc": 16, "kind": None}})
     assert hit_points(gm) == [50, 21, 14]
     assert now(gm, fireball)["command"]["inputs"] == {"dc": 16, "save": "dex", "damage": "2d6"}

@@ -9,7 +9,7 @@ import pytest
 from rollbook.dice.drawn import DrawnDice
 from rollbook.errors import Refusal
 from rollbook.game.vocabulary import vocabulary_of
-from rollbook.proof.sealed import require_readable_state
+from rollbook.proof.chained import require_readable_state
 from rollbook.systems.generic.moves.definitions import with_game_read
 from rollbook.systems.registry import installed
 from rollbook_schemas.events import HealthChanged

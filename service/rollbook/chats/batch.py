@@ -18,7 +18,7 @@ BYTES_PER_INSERT = 256 * 1024
 
 
 class Batch:
-    """Any number of commands in one transaction. Each is checked, decided and sealed as one that came over HTTP is."""
+    """Any number of commands in one transaction. Each is checked, decided and chained as one that came over HTTP is."""
 
     def __init__(self, transaction: Sql, start: CachedState, gm: Member) -> None:
         self.gm = gm

@@ -39,6 +39,8 @@ class BadChat(Refusal):
 
 
 class User(Struct, frozen=True):
+    """Somebody who rolled in an old chat."""
+
     name: str
     is_gm: bool = False
     is_known: bool = True
@@ -102,6 +104,8 @@ class ChatRoll(Struct, frozen=True, gc=False, kw_only=True):
 
 
 class Chat(Struct):
+    """The rolls of an old chat, whichever tabletop it is from."""
+
     title: str
     dialect: Dialect
     users: dict[str, User] = {}

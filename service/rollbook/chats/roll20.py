@@ -146,10 +146,11 @@ def _shown_messages(page: str) -> Iterator[_Message]:
             speaker = clipped(by.get_text().strip().removesuffix(":"))
         elif classes & {"emote", "desc"}:
             speaker = ""  # these never name theirs, and the next message does
-        whisper = _WHISPER.fullmatch(speaker)
+        if whisper := _WHISPER.fullmatch(speaker):
+            speaker = whisper[2] if whisper[1] == "From" else ""
         yield _Message(
             id=clipped(message.get("data-messageid"), LONGEST_ID),
-            speaker=speaker if not whisper else whisper[2] if whisper[1] == "From" else "",
+            speaker=speaker,
             player=clipped(message.get("data-playerid"), LONGEST_ID) or None,
             is_savers="you" in classes or bool(whisper and whisper[1] == "To"),
             visibility=_shown_visibility(classes, is_whisper=bool(whisper)),

@@ -14,6 +14,8 @@ _MORE_MODIFIERS = pattern(rf"[a-z]| *(?:[\d!]|{SIGN})")
 
 
 class CountParser:
+    """Reads the modifiers that count successes and failures."""
+
     def __init__(self, cursor: ModifierCursor) -> None:
         self.count: Count | None = None
         self.name = ""  # `cs` or `cf`, or nothing for a bare sign

@@ -11,6 +11,8 @@ MOST_EXTREME_DICE = 100  # then other faces, or a die that explodes or is reroll
 
 
 class DrawnDice(ABC):
+    """A source of faces that remembers each die that it gave."""
+
     def __init__(self, source: Literal["server", "table"]) -> None:
         self.source = source
         self.fallen: list[Die] = []

@@ -37,24 +37,30 @@ COMPARISONS: dict[str, tuple[Callable[[Exact, Exact], bool], str]] = {
 }
 
 
-class Outcome(NamedTuple):
+class Evaluated(NamedTuple):
+    """An expression's value, and its arithmetic as text."""
+
     value: Exact
     text: str
 
 
 class Expression(Protocol):
-    def roll(self, tray: Tray) -> Outcome: ...
+    """Any part of a formula."""
+
+    def roll(self, tray: Tray) -> Evaluated: ...
 
     def describe(self) -> str: ...
 
 
 @dataclass(frozen=True, slots=True)
 class Number:
+    """A constant."""
+
     value: Exact
     digits: str
 
-    def roll(self, tray: Tray) -> Outcome:
-        return Outcome(self.value, self.digits)
+    def roll(self, tray: Tray) -> Evaluated:
+        return Evaluated(self.value, self.digits)
 
     def describe(self) -> str:
         return self.digits
@@ -70,8 +76,8 @@ class Reference:
     value: int
     name: str
 
-    def roll(self, tray: Tray) -> Outcome:
-        return Outcome(self.value, self.describe() if self.value >= 0 else f"({self.describe()})")
+    def roll(self, tray: Tray) -> Evaluated:
+        return Evaluated(self.value, self.describe() if self.value >= 0 else f"({self.describe()})")
 
     def describe(self) -> str:
         return f"{self.value} {self.name}"
@@ -82,6 +88,8 @@ class Reference:
 
 @dataclass(frozen=True, slots=True)
 class DiceTerm:
+    """Dice of one kind with their modifiers, such as `4d6kh3`."""
+
     count: int
     die: Die
     modifiers: tuple[Modifier, ...]
@@ -109,9 +117,9 @@ class DiceTerm:
                 grows = False
         return grows
 
-    def roll(self, tray: Tray) -> Outcome:
+    def roll(self, tray: Tray) -> Evaluated:
         handful = self.throw(tray)
-        return Outcome(sum(die.value for die in handful.dice), self.show(handful))
+        return Evaluated(sum(die.value for die in handful.dice), self.show(handful))
 
     def throw(self, tray: Tray) -> Handful:
         handful = Handful(tray, self.die, str(self), self.position)
@@ -139,6 +147,8 @@ class DiceTerm:
 
 @dataclass(frozen=True, slots=True)
 class Pool:
+    """Expressions that are kept, dropped or counted as dice are, such as `{1d8, 1d6}kh1`."""
+
     members: tuple[Expression, ...]
     modifiers: tuple[Select | Count, ...]
     sources: tuple[Reference, ...] = ()
@@ -149,9 +159,9 @@ class Pool:
     def extreme(cls, function: str, members: Sequence[Expression]) -> "Pool":
         return cls(tuple(members), (Select("keep", (Rank(highest=function == "max", count=1),)),), function=function)
 
-    def roll(self, tray: Tray) -> Outcome:
+    def roll(self, tray: Tray) -> Evaluated:
         entries = self.throw(tray)
-        return Outcome(sum(entry.value for entry in entries), self.show(entries))
+        return Evaluated(sum(entry.value for entry in entries), self.show(entries))
 
     def throw(self, tray: Tray) -> list[Entry]:
         handfuls_of: dict[Entry, list[Handful]] = {}
@@ -187,12 +197,14 @@ class Pool:
 
 @dataclass(frozen=True, slots=True)
 class Brackets:
+    """An expression in brackets, which may be a function's, as in `floor(1d6 / 2)`."""
+
     inner: Expression
     function: str = ""
 
-    def roll(self, tray: Tray) -> Outcome:
+    def roll(self, tray: Tray) -> Evaluated:
         value, text = self.inner.roll(tray)
-        return Outcome(FUNCTIONS[self.function][0](value) if self.function else value, f"{self.function}({text})")
+        return Evaluated(FUNCTIONS[self.function][0](value) if self.function else value, f"{self.function}({text})")
 
     def describe(self) -> str:
         return f"({self.inner.describe()})" + (f" {FUNCTIONS[self.function][1]}" if self.function else "")
@@ -203,6 +215,8 @@ class Brackets:
 
 @dataclass(frozen=True, slots=True)
 class Labelled:
+    """An expression with a label, such as `1d6[fire]`."""
+
     inner: Expression
     label: str
 
@@ -211,12 +225,12 @@ class Labelled:
         """Joins the label to any that `inner` has, as `[fire][magic]` is joined."""
         return cls(inner.inner, f"{inner.label}, {label}") if isinstance(inner, Labelled) else cls(inner, label)
 
-    def roll(self, tray: Tray) -> Outcome:
+    def roll(self, tray: Tray) -> Evaluated:
         first = len(tray.handfuls)
         value, text = self.inner.roll(tray)
         for handful in tray.handfuls[first:]:
             handful.label = handful.label or self.label
-        return Outcome(value, f"{text} [{self.label}]")
+        return Evaluated(value, f"{text} [{self.label}]")
 
     def describe(self) -> str:
         return f"{self.inner.describe()} [{self.label}]"
@@ -227,11 +241,13 @@ class Labelled:
 
 @dataclass(frozen=True, slots=True)
 class Negated:
+    """An expression with a minus before it."""
+
     inner: Expression
 
-    def roll(self, tray: Tray) -> Outcome:
+    def roll(self, tray: Tray) -> Evaluated:
         value, text = self.inner.roll(tray)
-        return Outcome(-value, f"-{text}")
+        return Evaluated(-value, f"-{text}")
 
     def describe(self) -> str:
         return f"minus {self.inner.describe()}"
@@ -247,14 +263,14 @@ class Chain:
     first: Expression
     rest: tuple[tuple[str, Expression], ...]
 
-    def roll(self, tray: Tray) -> Outcome:
+    def roll(self, tray: Tray) -> Evaluated:
         value, text = self.first.roll(tray)
         for sign, operand in self.rest:
-            outcome = operand.roll(tray)
-            value = OPERATORS[sign][0](value, outcome.value)
+            result = operand.roll(tray)
+            value = OPERATORS[sign][0](value, result.value)
             is_penalty = sign == "+" and isinstance(operand, Reference) and operand.value < 0
-            text += f" - {operand.describe()[1:]}" if is_penalty else f" {sign} {outcome.text}"
-        return Outcome(value, text)
+            text += f" - {operand.describe()[1:]}" if is_penalty else f" {sign} {result.text}"
+        return Evaluated(value, text)
 
     def describe(self) -> str:
         pause = "," if self.rest[0][0] in "+-" else ""  # so that the ear hears which operators bind tighter
@@ -273,10 +289,10 @@ class Comparison:
     sign: str
     right: Expression
 
-    def roll(self, tray: Tray) -> Outcome:
+    def roll(self, tray: Tray) -> Evaluated:
         left, right = self.left.roll(tray), self.right.roll(tray)
         holds = COMPARISONS[self.sign][0](left.value, right.value)
-        return Outcome(int(holds), f"{left.text} {self.sign} {right.text}")
+        return Evaluated(int(holds), f"{left.text} {self.sign} {right.text}")
 
     def describe(self) -> str:
         return f"1 if {self.left.describe()} {COMPARISONS[self.sign][1]} {self.right.describe()}, else 0"
@@ -293,7 +309,7 @@ class CountAgainstRoll:
     sign: str
     target: Expression
 
-    def roll(self, tray: Tray) -> Outcome:
+    def roll(self, tray: Tray) -> Evaluated:
         entries: Sequence[Entry]
         if isinstance(self.counted, Pool):
             entries = self.counted.throw(tray)
@@ -307,7 +323,7 @@ class CountAgainstRoll:
                 entry.score = int(COMPARISONS[self.sign][0](entry.score, target.value))
                 if entry.score:
                     entry.marks += ("success",)
-        return Outcome(sum(entry.value for entry in entries), f"{show()} cs{self.sign}{target.text}")
+        return Evaluated(sum(entry.value for entry in entries), f"{show()} cs{self.sign}{target.text}")
 
     def describe(self) -> str:
         condition = f"{COMPARISONS[self.sign][1]} {self.target.describe()}"

@@ -19,6 +19,8 @@ Rounding = Literal["rounded down", "cut toward zero"]
 
 
 class Rolled(Struct, frozen=True):
+    """What a formula came to."""
+
     total: int
     rounded: bool
     terms: tuple[RolledTerm, ...]
@@ -37,6 +39,8 @@ class WholeTotals:
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Formula:
+    """A formula that has been read, and can be rolled."""
+
     """A formula that has been read. It equals only itself, so that a cache need not go through its parts."""
 
     expression: Expression

@@ -253,8 +253,8 @@ class ModifierParser:
             )
         limit = self._limit() if name in ("x", "xo") else None
         condition = cursor.required_condition(name) if name == "e" else cursor.condition()
-        style: Literal["!", "xo", "!!"] = "!!" if name == "!!" else "xo" if name == "xo" else "!"
-        return Explode((condition or Condition("=", top),), style, top, limit)
+        styles: dict[str, Literal["!", "xo", "!!"]] = {"!!": "!!", "xo": "xo"}
+        return Explode((condition or Condition("=", top),), styles.get(name, "!"), top, limit)
 
     def _refuse_what_may_be_times(self) -> None:
         cursor, start = self._cursor, self._scanner.position

@@ -105,6 +105,8 @@ class Advantage:
 
 @dataclass(frozen=True, slots=True)
 class Reroll:
+    """Rolls again each die that meets a condition."""
+
     conditions: tuple[Condition, ...]
     once: bool
     limit: int | None = None
@@ -135,6 +137,8 @@ class Reroll:
 
 @dataclass(frozen=True, slots=True)
 class Explode:
+    """Adds a die for each one that meets a condition."""
+
     conditions: tuple[Condition, ...]
     style: Literal["!", "xo", "!!"]
     top_score: int
@@ -178,6 +182,8 @@ class Explode:
 
 @dataclass(frozen=True, slots=True)
 class Clamp:
+    """Makes each die count as at least, or at most, a number."""
+
     bound: Literal["min", "max"]
     number: int
 

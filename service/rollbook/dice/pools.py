@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rollbook.dice.expression import Chain, DiceTerm, Expression, Labelled, Outcome, Reference, steps, with_sources
+from rollbook.dice.expression import Chain, DiceTerm, Evaluated, Expression, Labelled, Reference, steps, with_sources
 from rollbook.dice.limits import MAX_MODIFIERS
 from rollbook.dice.mistakes import Ambiguity, Fix, Mistake
 from rollbook.dice.modifiers import Count, Select, Sort
@@ -28,7 +28,7 @@ class Heap:
     modifiers: tuple[Select | Count, ...]
     sources: tuple[Reference, ...]
 
-    def roll(self, tray: Tray) -> Outcome:
+    def roll(self, tray: Tray) -> Evaluated:
         handfuls = [term.throw(tray) for term, _ in self.dice]
         constants = [(sign, constant.roll(tray)) for sign, constant in self.constants]
         added = sum(-each.value if sign == "-" else each.value for sign, each in constants)
@@ -44,7 +44,7 @@ class Heap:
             handful.label = label or None
             shown.append(term.show(handful) + (f" [{label}]" if label else ""))
         text = self._around(shown, [f" {sign} {each.text}" for sign, each in constants])
-        return Outcome(sum(die.value for die in heap) + added, with_sources(text, self.sources))
+        return Evaluated(sum(die.value for die in heap) + added, with_sources(text, self.sources))
 
     def describe(self) -> str:
         dice = " and ".join(term.describe() for term, _ in self.dice)

@@ -37,6 +37,8 @@ _UNPRINTABLE = pattern(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class Scanner:
+    """A position in a formula's text."""
+
     def __init__(self, typed: str, *, has_references: bool = False) -> None:
         self.typed = typed
         self.folded = OPTION.sub(lambda option: " " * len(option[0]), typed.translate(_FOLDED))

@@ -88,6 +88,8 @@ def checked_size(number: int, position: int) -> int:
 
 
 class TargetReader:
+    """Reads a comparison, such as `>=5`."""
+
     def __init__(self, scanner: Scanner, dialect: Dialect | None, work_out: WorkOut) -> None:
         self._scanner = scanner
         self._sign = _AVRAE_SIGN if dialect == "avrae" else _SIGN

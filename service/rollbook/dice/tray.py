@@ -48,6 +48,8 @@ class Entry:
 
 @dataclass(slots=True, eq=False, kw_only=True)
 class FallenDie(Entry):
+    """A term's entry that is one die."""
+
     face: int
 
 

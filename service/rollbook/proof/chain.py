@@ -41,11 +41,11 @@ def commitment(nonce: bytes) -> bytes:
     return sha256(nonce).digest()
 
 
-def chained(previous_hash: bytes, digest: bytes, next_commitment: bytes) -> bytes:
+def next_hash(previous_hash: bytes, digest: bytes, next_commitment: bytes) -> bytes:
     return sha256(previous_hash + digest + next_commitment).digest()
 
 
-def seal(event: object, previous_hash: bytes, next_nonce: bytes) -> ChainLink:
+def link_of(event: object, previous_hash: bytes, next_nonce: bytes) -> ChainLink:
     body = canonical(event)
     digest, next_commitment = sha256(body).digest(), commitment(next_nonce)
-    return ChainLink(body, digest, next_commitment, chained(previous_hash, digest, next_commitment))
+    return ChainLink(body, digest, next_commitment, next_hash(previous_hash, digest, next_commitment))

@@ -16,7 +16,7 @@ from rollbook.game.rewinds.timeline import first_version
 from rollbook.game.secrets import GMS, PUBLIC
 from rollbook.game.state import State
 from rollbook.game.vocabulary import vocabulary_of
-from rollbook.proof.sealed import SealedAction
+from rollbook.proof.chained import ChainedAction
 from rollbook.systems.rulebook import tag_of
 from rollbook.validation import holds_nul
 from rollbook_schemas import events, rewinds
@@ -90,7 +90,7 @@ class Consistency:
         """Whether its character may be one whom an inserted action creates, and whose sheet is yet to come."""
         return bool(entry.inserted) or (bool(self._unruled) and isinstance(entry.data, rewinds.ActionRevised))
 
-    def check_action(self, action: SealedAction) -> None:
+    def check_action(self, action: ChainedAction) -> None:
         first, state = action.entries[0], action.after
         named = {
             member

@@ -10,9 +10,9 @@ from rollbook.game.evolve import fold
 from rollbook.game.state import State
 from rollbook.game.vocabulary import vocabulary_of
 from rollbook.proof.chain import ChainLink
+from rollbook.proof.chained import ChainedAction
 from rollbook.proof.consistency import Consistency
 from rollbook.proof.lines import BadArchive
-from rollbook.proof.sealed import SealedAction
 from rollbook.proof.verifier import Verifier
 from rollbook.systems.registry import require_installed
 from rollbook_schemas.events import Entry, SessionCreated
@@ -37,8 +37,8 @@ class _Unfinished:
         self._entries.append(entry)
         self._links.append(link)
 
-    def finish(self) -> SealedAction:
-        action = SealedAction(self._entries, self._links, self._before, self.state)
+    def finish(self) -> ChainedAction:
+        action = ChainedAction(self._entries, self._links, self._before, self.state)
         try:
             self._consistency.check_action(action)
         except MALFORMED as error:
@@ -46,7 +46,7 @@ class _Unfinished:
         return action
 
 
-def actions(verifier: Verifier) -> Iterator[SealedAction | None]:
+def actions(verifier: Verifier) -> Iterator[ChainedAction | None]:
     """Refuses an archive that has anything hidden, or whose events make no game.
 
     It gives None within an action, so that its caller can give way to other sessions during a long one.

@@ -17,8 +17,8 @@ from rollbook.game.rewinds.replay import Replay, Verdict
 from rollbook.game.rewinds.revisions import text_of
 from rollbook.game.rewinds.timeline import Played, Timeline, VersionOf, dice_by_role, first_version
 from rollbook.game.state import State
+from rollbook.proof.chained import ChainedAction
 from rollbook.proof.replay import actions
-from rollbook.proof.sealed import SealedAction
 from rollbook.proof.verifier import Verifier
 from rollbook_schemas.events import Die, Entry, Roll
 from rollbook_schemas.rewinds import ActionRevised, Line, Ruled, Version
@@ -63,7 +63,7 @@ class _Records:
     def __init__(self) -> None:
         self._older: defaultdict[int, list[tuple[Sequence[Line], object]]] = defaultdict(list)
 
-    def note(self, action: SealedAction) -> None:
+    def note(self, action: ChainedAction) -> None:
         written = [msgspec.json.decode(link.body)["data"] for link in action.links]
         lines = first_version(action.entries).events
         self._note(action.number, lines, written[: len(lines)])

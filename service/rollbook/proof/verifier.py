@@ -10,7 +10,7 @@ from typing import IO, Annotated, Any, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from rollbook.proof.chain import ChainLink, canonical, chained, commitment, genesis
+from rollbook.proof.chain import ChainLink, canonical, commitment, genesis, next_hash
 from rollbook.proof.checkpoints import is_signed, is_view_signed
 from rollbook.proof.dice import NonceDice
 from rollbook.proof.lines import BadArchive, json_lines
@@ -147,7 +147,7 @@ class Verifier:
             self._action = None
             self._standing.note_stub(seq)
             self._view.add_stub(seq)
-        if chained(self._hash, digest, next_) != hash_:
+        if next_hash(self._hash, digest, next_) != hash_:
             raise self._fault("its hash does not follow from the event before it, so the chain is broken", seq)
         if self._noted_head and self._noted_head.seq == seq and self._noted_head.hash != event.proof.hash:
             raise self._fault("its hash is not that of the head noted earlier, so the log was rewritten", seq)

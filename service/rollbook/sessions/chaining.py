@@ -7,8 +7,8 @@ from rollbook.game.context import Decided
 from rollbook.game.recording import AppliedLine, apply_lines
 from rollbook.game.secrets import GMS, PUBLIC
 from rollbook.game.state import State
-from rollbook.proof.chain import Tip, seal
-from rollbook.proof.sealed import SealedAction, require_readable_event
+from rollbook.proof.chain import Tip, link_of
+from rollbook.proof.chained import ChainedAction, require_readable_event
 from rollbook.sessions.cache import CachedState
 from rollbook.sessions.callers import Actor
 from rollbook.sessions.clock import past_moment, timestamp
@@ -46,7 +46,7 @@ class ActionNonces:
 
 async def chain_action(
     start: CachedState, decided: Decided, actor: Actor, next_actions_nonce: bytes
-) -> tuple[SealedAction, CachedState]:
+) -> tuple[ChainedAction, CachedState]:
     """The action with its events numbered and hashed, and the state and tip that it leaves."""
     tip, number, now, member = start.tip, start.tip.seq + 1, timestamp(), actor.member.id
     happened_at = _happened_at(decided, now)
@@ -79,14 +79,14 @@ async def chain_action(
             nonce=tip.nonce.hex(),
         )
         next_nonce = new_nonce() if upcoming else next_actions_nonce
-        link = seal(entry, tip.hash, next_nonce)
+        link = link_of(entry, tip.hash, next_nonce)
         require_readable_event(state.system, entry, link.body)
         entries.append(entry)
         links.append(link)
         tip = Tip(entry.seq, link.hash, next_nonce, tip.size + len(link.body))
         if len(entries) > LONG_ACTION_EVENTS:
             await pace.yield_to_loop()
-    return SealedAction(entries, links, start.state, state), CachedState(tip, state)
+    return ChainedAction(entries, links, start.state, state), CachedState(tip, state)
 
 
 def _applied_lines(state: State, action: int, actor: str, decided: Decided) -> Iterator[AppliedLine]:

@@ -11,8 +11,8 @@ from rollbook.game.declarations import Declaration
 from rollbook.game.evolve import whom_they_change
 from rollbook.game.external_ids import action_named, require_repeat
 from rollbook.game.sheet_sizes import weigh_sheets
+from rollbook.proof.chained import ChainedAction, require_readable_action, together
 from rollbook.proof.dice import NonceDice
-from rollbook.proof.sealed import SealedAction, require_readable_action, together
 from rollbook.sessions.cache import CachedState
 from rollbook.sessions.callers import Actor
 from rollbook.sessions.chaining import ActionNonces, chain_action
@@ -97,7 +97,7 @@ class Draft:
             nonce=self.tip.nonce,
         )
 
-    def _check_and_collect_rows(self, actions: list[SealedAction], declaration: Declaration) -> None:
+    def _check_and_collect_rows(self, actions: list[ChainedAction], declaration: Declaration) -> None:
         size = 0
         for action in actions:
             require_readable_action(action, declaration)

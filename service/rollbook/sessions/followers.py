@@ -9,7 +9,7 @@ from rollbook import limits
 from rollbook.errors import Code, Refusal
 from rollbook.game.secrets import Viewer
 from rollbook.game.state import Member
-from rollbook.proof.chain import chained
+from rollbook.proof.chain import next_hash
 from rollbook.sessions.cache import CachedState
 from rollbook.sessions.callers import Bearer
 from rollbook.sessions.slots import RequestSlot
@@ -174,7 +174,7 @@ class Followers:
         if cached.tip.hash == last.hash:
             return
         page = await _page(self._database, cached, last.seq) if cached.tip.seq > last.seq else []
-        if not page or page[0].hash != chained(last.hash, page[0].digest, page[0].next):
+        if not page or page[0].hash != next_hash(last.hash, page[0].digest, page[0].next):
             followed.end()  # the database was restored to an earlier point: what followers have is no longer the log
             return
         is_for_all = all(row.status == "standing" for row in page)  # any other status depends on who reads it

@@ -8,7 +8,7 @@ from rollbook.errors import Code, Refusal
 from rollbook.game.commands.members import gets_token
 from rollbook.game.commands.webhooks import webhook_id
 from rollbook.game.state import State, new_id
-from rollbook.proof.sealed import SealedAction
+from rollbook.proof.chained import ChainedAction
 from rollbook.sessions import tokens
 from rollbook.sessions.pending import CommandResult, PendingCommand
 from rollbook.store.changes import Changes
@@ -22,7 +22,7 @@ from rollbook_schemas.webhooks import AddWebhook
 class Issuer(Protocol):
     """One kind of credential."""
 
-    def issue(self, action: SealedAction, pending: PendingCommand, changes: Changes) -> str:
+    def issue(self, action: ChainedAction, pending: PendingCommand, changes: Changes) -> str:
         """Makes the credential, and adds its row to those that commit with the action."""
 
     async def issue_again(self, sql: Sql, pending: PendingCommand, first: CommandResult) -> str:
@@ -35,14 +35,14 @@ class Issuer(Protocol):
 class _Tokens:
     """Members' tokens. Only a hash is kept, so a retry gets a second token."""
 
-    def new(self, action: SealedAction) -> tuple[str, Grant]:
+    def new(self, action: ChainedAction) -> tuple[str, Grant]:
         return tokens.issue("rb", action.after.id, gets_token(action.entries[-1].data), action.number)
 
     def require_unrevoked(self, today: State, grant: Grant) -> None:
         if not tokens.holder(today, grant):
             raise Refusal("This request went through, but that member's tokens were revoked since.", Code.token_revoked)
 
-    def issue(self, action: SealedAction, pending: PendingCommand, changes: Changes) -> str:
+    def issue(self, action: ChainedAction, pending: PendingCommand, changes: Changes) -> str:
         token, grant = self.new(action)
         changes.add(TOKENS, grant)
         return token
@@ -60,7 +60,7 @@ class _Tokens:
 class _Codes(_Tokens):
     """Invitations' codes. One is kept as a token is, with the invitation's id in place of a member's."""
 
-    def new(self, action: SealedAction) -> tuple[str, Grant]:
+    def new(self, action: ChainedAction) -> tuple[str, Grant]:
         return tokens.issue("ri", action.after.id, new_id("i", action.after.id, action.number), action.number)
 
     def require_unrevoked(self, today: State, grant: Grant) -> None:
@@ -71,7 +71,7 @@ class _Codes(_Tokens):
 class _WebhookSecrets:
     """Webhooks' signing secrets. The server needs them, so it keeps them, encrypted. A retry gets the same one."""
 
-    def issue(self, action: SealedAction, pending: PendingCommand, changes: Changes) -> str:
+    def issue(self, action: ChainedAction, pending: PendingCommand, changes: Changes) -> str:
         command, cipher, id_ = pending.command, pending.cipher, webhook_id(action.after, action.number)
         assert isinstance(command, AddWebhook) and cipher
         secret, head = f"whsec_{b64encode(secrets.token_bytes(32)).decode()}", action.head.seq

@@ -12,7 +12,7 @@ from rollbook.game.evolve import whom_they_change
 from rollbook.game.secrets import Viewer
 from rollbook.game.state import Member, State
 from rollbook.game.views import member_view, session_view
-from rollbook.proof.sealed import SealedAction
+from rollbook.proof.chained import ChainedAction
 from rollbook.sessions.visible import as_events
 from rollbook.store.credentials import Receipt
 from rollbook.store.log import rows_of
@@ -68,7 +68,7 @@ class Repeat(Struct, frozen=True):
 class CommandResult(Struct, frozen=True):
     """A committed action, for the caller who asked for it."""
 
-    action: SealedAction
+    action: ChainedAction
     actor: Member
     today: State  # later than the action if this answers a retry
     credential: str = ""  # the token, code or signing secret that it issued

@@ -182,7 +182,7 @@ class VisibleLog:
         log, every_row = self._log, await self._log.action_rows(seq)
         if not (rows := self._viewer.only_seen(every_row)):
             raise not_found(seq)
-        action = await log.sealed(every_row)
+        action = await log.chained_action(every_row)
         entries = [action.entries[row.seq - action.number] for row in rows]
         about = {entry.character for entry in entries if entry.character}
         characters = self._viewer.changes(action.before, action.after, also=about)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from rollbook.proof.sealed import SealedAction
+from rollbook.proof.chained import ChainedAction
 from rollbook.store.database import Sql
 from rollbook.store.projection import Projection
 from rollbook.store.rows import Json, Relation, Row
@@ -41,7 +41,7 @@ class Changes:
     def add(self, table: Relation, row: Row) -> None:
         self._added[table].append((self._session_id, *row))
 
-    def add_actions(self, *actions: SealedAction) -> None:
+    def add_actions(self, *actions: ChainedAction) -> None:
         """Adds the actions' events, and their projected rows."""
         self.project(*actions)
         events, session_id = self._added[EVENTS], self._session_id
@@ -50,7 +50,7 @@ class Changes:
                 about = (entry.action, tag_of(entry.data), entry.character, entry.actor, entry.sitting, entry.audience)
                 events.append((session_id, entry.seq, *about, link.body, link.digest, link.next, link.hash))
 
-    def project(self, *actions: SealedAction) -> None:
+    def project(self, *actions: ChainedAction) -> None:
         """Adds all the actions' projected rows or, on a fault, none."""
         rows = [(each, row) for action in actions for each in self._projections for row in each.rows(action)]
         for projection, row in rows:

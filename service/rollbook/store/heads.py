@@ -67,7 +67,7 @@ async def create(transaction: Sql, session_id: str, system: str, tip: Tip) -> bo
 
 
 async def move(transaction: Sql, session_id: str, tip: Tip) -> None:
-    """Sets the head after an import, whose events were sealed elsewhere."""
+    """Sets the head after an import, whose events were chained elsewhere."""
     query = "UPDATE heads SET seq = $2, hash = $3, nonce = $4, bytes = $5, projected_to = $2 WHERE session_id = $1"
     await transaction.fetch(query, session_id, tip.seq, tip.hash, tip.nonce, tip.size)
 

@@ -19,7 +19,7 @@ from rollbook.game.secrets import PUBLIC
 from rollbook.game.state import State
 from rollbook.game.vocabulary import Vocabulary, vocabulary_of
 from rollbook.proof.chain import ChainLink
-from rollbook.proof.sealed import SealedAction
+from rollbook.proof.chained import ChainedAction
 from rollbook.store.database import Record, Sql, Unavailable
 from rollbook.store.pace import Pace, paced
 from rollbook.store.paging import PAGE_EVENTS, is_full, page_query, paged
@@ -80,7 +80,7 @@ class EventRow(Struct, frozen=True, gc=False):
         return _SERVED % (self.body[:-1], *proof, self.status.encode(), rewound)
 
 
-def rows_of(action: SealedAction) -> list[EventRow]:
+def rows_of(action: ChainedAction) -> list[EventRow]:
     """An action's rows as they are when it commits."""
     pairs = zip(action.entries, action.links, strict=True)
     return [EventRow(e.seq, e.action, e.audience, link.body, link.digest, link.next, link.hash) for e, link in pairs]
@@ -279,18 +279,18 @@ class Log(Struct, frozen=True):
                 break
         return found[:most]
 
-    async def answered_by(self, action: int) -> SealedAction:
+    async def answered_by(self, action: int) -> ChainedAction:
         """All that a command committed: this action, after any that it inserted."""
         rows = await self.action_rows(action)
         ruled = self.vocabulary.entry(rows[0].body).data
         inserted = sorted(ruled.inserted or ()) if isinstance(ruled, Ruled) else []
-        return await self.sealed([row for number in inserted for row in await self.action_rows(number)] + rows)
+        return await self.chained_action([row for number in inserted for row in await self.action_rows(number)] + rows)
 
-    async def sealed(self, rows: Sequence[EventRow]) -> SealedAction:
+    async def chained_action(self, rows: Sequence[EventRow]) -> ChainedAction:
         """An action's rows, with the states on either side."""
         entries, before = await self._entries(rows), await self.state_at(rows[0].seq - 1)
         links = [ChainLink(row.body, row.digest, row.next, row.hash) for row in rows]
-        return SealedAction(entries, links, before, await _folded_in_slices(before, entries))
+        return ChainedAction(entries, links, before, await _folded_in_slices(before, entries))
 
     async def bodies(
         self, after: int, until: int, *, newest_first: bool = False, expected: int = PAGE_EVENTS
@@ -310,7 +310,9 @@ class Log(Struct, frozen=True):
         async for page in self.bodies(after, until):
             yield list(map(self.vocabulary.entry, page))
 
-    async def actions(self, after: int, start: State, *, with_states: bool = True) -> AsyncIterator[list[SealedAction]]:
+    async def actions(
+        self, after: int, start: State, *, with_states: bool = True
+    ) -> AsyncIterator[list[ChainedAction]]:
         """The later actions, a page at a time, without their proofs. `start` is the state after the event `after`.
 
         Without `with_states` nothing is folded, and each action has `start` on either side.
@@ -323,7 +325,7 @@ class Log(Struct, frozen=True):
             actions = []
             for entries in whole:
                 before, state = state, fold(state, entries) if with_states else state
-                actions.append(SealedAction(entries, [], before, state))
+                actions.append(ChainedAction(entries, [], before, state))
                 await pace.yield_to_loop()
             if actions:
                 yield actions

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from rollbook.discovery import declared_in
-from rollbook.proof.sealed import SealedAction
+from rollbook.proof.chained import ChainedAction
 from rollbook.store.rows import Relation, Row
 from rollbook.systems.registry import installed
 
@@ -19,7 +19,7 @@ class Projection(Relation):
 
     key: tuple[str, ...]  # the first columns of `row`
     version: int  # raise it when `rows` would give other rows for the same log
-    rows: Callable[[SealedAction], Iterable[Row]]
+    rows: Callable[[ChainedAction], Iterable[Row]]
     needs_rulebook: bool = True  # if not, `rows` looks only at the events, and not at the states
     is_deferred: bool = False
 

@@ -8,7 +8,7 @@ import structlog
 
 from rollbook.errors import MALFORMED
 from rollbook.game.state import State
-from rollbook.proof.sealed import require_readable_state
+from rollbook.proof.chained import require_readable_state
 from rollbook.store import heads
 from rollbook.store.catch_up import catch_up, forget_position, position, rows_after
 from rollbook.store.changes import Changes, insert

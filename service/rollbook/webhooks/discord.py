@@ -30,6 +30,8 @@ def _message(text: ActionText) -> Message:
 
 
 class Discord:
+    """The format for a Discord channel: the log's text, for people."""
+
     final_statuses: tuple[int, ...] = (401, 404, 410)  # its token is wrong, or it was deleted
     refusing_statuses: tuple[int, ...] = (400,)  # such as for a word that its filters block
 

@@ -63,7 +63,9 @@ class ActionText:
         if len(self._lines) == MOST_LINES:
             self._left_out += 1
             return
-        hidden = "" if row.audience == PUBLIC else "(private) " if entry.visibility == "private" else "(GMs only) "
+        hidden = ""
+        if row.audience != PUBLIC:
+            hidden = "(private) " if entry.visibility == "private" else "(GMs only) "
         self._lines.append((f"`{row.seq}` {hidden}", entry.text))
 
     def content(self) -> str:

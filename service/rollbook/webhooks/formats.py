@@ -20,6 +20,8 @@ class Message(NamedTuple):
 
 
 class Format(Protocol):
+    """How a webhook's events become messages."""
+
     final_statuses: tuple[int, ...]  # the answers that stop a webhook for good
     refusing_statuses: tuple[int, ...]  # those that one message would get again and again, so it is passed over
 

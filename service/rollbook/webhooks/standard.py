@@ -28,6 +28,8 @@ class _Outline(Struct):
 
 
 class Standard:
+    """The format for programs: one signed message for each event."""
+
     final_statuses: tuple[int, ...] = (410,)
     refusing_statuses: tuple[int, ...] = ()  # a program is owed every event, and can be mended
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rollbook.proof.sealed import SealedAction
+from rollbook.proof.chained import ChainedAction
 from rollbook.store.projection import Projection
 from rollbook.store.rows import Json, as_json
 
@@ -19,7 +19,7 @@ class _Character(NamedTuple):
     gone: bool
 
 
-def _rows(action: SealedAction) -> Iterator[_Character]:
+def _rows(action: ChainedAction) -> Iterator[_Character]:
     before, after = action.before, action.after
     newly_gone = [each for each in after.characters.gone.values() if each.id not in before.characters.gone]
     for each in after.changed_since(before) + newly_gone:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rollbook.proof.sealed import SealedAction
+from rollbook.proof.chained import ChainedAction
 from rollbook.store.database import Record, Sql
 from rollbook.store.projection import Projection
 from rollbook_schemas.events import DisputeOpened, DisputeSettled
@@ -17,7 +17,7 @@ class _Dispute(NamedTuple):
     settled_by: int | None
 
 
-def _rows(action: SealedAction) -> Iterator[_Dispute]:
+def _rows(action: ChainedAction) -> Iterator[_Dispute]:
     for entry in action.entries:
         if isinstance(event := entry.data, DisputeOpened):
             yield _Dispute(entry.seq, event.target, "open", None)

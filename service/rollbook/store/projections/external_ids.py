@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rollbook.proof.sealed import SealedAction
+from rollbook.proof.chained import ChainedAction
 from rollbook.store.database import Sql
 from rollbook.store.projection import Projection
 
@@ -13,7 +13,7 @@ class _Named(NamedTuple):
     action: int
 
 
-def _rows(action: SealedAction) -> Iterator[_Named]:
+def _rows(action: ChainedAction) -> Iterator[_Named]:
     if isinstance(external_id := action.entries[0].command.get("external_id"), str):
         yield _Named(external_id, action.number)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rollbook.game.evolve import fold
 from rollbook.game.numbers import differing_fields, numbers_of
 from rollbook.game.state import State
-from rollbook.proof.sealed import SealedAction
+from rollbook.proof.chained import ChainedAction
 from rollbook.store.database import Sql
 from rollbook.store.projection import Projection
 from rollbook_schemas.events import Entry, HealthChanged
@@ -56,7 +56,7 @@ def _between(character_id: str, seen_by: str, was: dict[str, int], now: dict[str
             yield _Difference(character_id, field, seen_by, was.get(field), now.get(field))
 
 
-def _rows(action: SealedAction) -> list[Change]:
+def _rows(action: ChainedAction) -> list[Change]:
     if action.before is action.after or not (differences := list(_differences(action.before, action.after))):
         return []
     number, at = action.number, action.entries[0].at
@@ -72,7 +72,7 @@ def _tells_of_spending(entry: Entry) -> bool:
     return isinstance(entry.data, HealthChanged) and bool(entry.data.spent)
 
 
-def _last_told_in(action: SealedAction) -> dict[tuple[str, str, str], int]:
+def _last_told_in(action: ChainedAction) -> dict[tuple[str, str, str], int]:
     told_in: dict[tuple[str, str, str], int] = {}
     state = action.before
     for entry in action.entries:

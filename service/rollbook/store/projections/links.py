@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
 from rollbook.game.rewinds.timeline import acts_on
-from rollbook.proof.sealed import SealedAction
+from rollbook.proof.chained import ChainedAction
 from rollbook.store.database import Sql
 from rollbook.store.projection import Projection
 from rollbook_schemas.rewinds import ActionRevised
@@ -16,7 +16,7 @@ class _Link(NamedTuple):
     link: str
 
 
-def _rows(action: SealedAction) -> Iterator[_Link]:
+def _rows(action: ChainedAction) -> Iterator[_Link]:
     if cause := action.entries[0].command.get("cause"):
         yield _Link(cause, action.number, "cause")
     if roll := acts_on(action.entries):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rollbook.proof.sealed import SealedAction
+from rollbook.proof.chained import ChainedAction
 from rollbook.store.database import Sql
 from rollbook.store.projection import Projection
 from rollbook_schemas.rewinds import ActionRevised
@@ -15,7 +15,7 @@ class _Mention(NamedTuple):
     told_in: int  # the event that makes the link, which is as hidden as that is
 
 
-def _rows(action: SealedAction) -> Iterator[_Mention]:
+def _rows(action: ChainedAction) -> Iterator[_Mention]:
     ruled_on: set[tuple[str, str]] = set()
     for entry in action.entries:
         if isinstance(revised := entry.data, ActionRevised):

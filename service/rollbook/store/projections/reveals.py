@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rollbook.proof.sealed import SealedAction
+from rollbook.proof.chained import ChainedAction
 from rollbook.store.database import Sql
 from rollbook.store.projection import Projection
 from rollbook_schemas.events import Revealed
@@ -14,7 +14,7 @@ class _Reveal(NamedTuple):
     revealed_by: int
 
 
-def _rows(action: SealedAction) -> Iterator[_Reveal]:
+def _rows(action: ChainedAction) -> Iterator[_Reveal]:
     for entry in action.entries:
         if isinstance(entry.data, Revealed):
             yield from (_Reveal(seq, entry.seq) for seq in entry.data.seqs)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rollbook.proof.sealed import SealedAction
+from rollbook.proof.chained import ChainedAction
 from rollbook.store.database import Sql
 from rollbook.store.projection import Projection
 from rollbook_schemas.rewinds import ActionRevised
@@ -16,7 +16,7 @@ class _Revision(NamedTuple):
     status: str
 
 
-def _rows(action: SealedAction) -> Iterator[_Revision]:
+def _rows(action: ChainedAction) -> Iterator[_Revision]:
     for entry in action.entries:
         if isinstance(event := entry.data, ActionRevised):
             yield _Revision(event.target, entry.seq, entry.action, event.after.status)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rollbook.proof.sealed import SealedAction
+from rollbook.proof.chained import ChainedAction
 from rollbook.store.database import Sql
 from rollbook.store.projection import Projection
 from rollbook_schemas.rewinds import Ruled
@@ -15,7 +15,7 @@ class _Ruling(NamedTuple):
     undoes: int | None
 
 
-def _rows(action: SealedAction) -> Iterator[_Ruling]:
+def _rows(action: ChainedAction) -> Iterator[_Ruling]:
     if isinstance(ruled := action.entries[0].data, Ruled):
         yield _Ruling(action.number, action.entries[-1].seq, ruled.target if ruled.mode == "restore" else None)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Set
 from typing import NamedTuple
 
 from rollbook.game.searchable import searchable_event, searchable_version
-from rollbook.proof.sealed import SealedAction
+from rollbook.proof.chained import ChainedAction
 from rollbook.store.database import Sql
 from rollbook.store.projection import Projection
 from rollbook.store.rows import GREATEST, LEAST, UNION, Words
@@ -30,7 +30,7 @@ def _block(seq: int, text: str, ids: Set[str], time: str | None) -> _Block:
     return _Block(after, Words(frozenset(text.split())), Words(frozenset(ids)), time, time)
 
 
-def _rows(action: SealedAction) -> Iterator[_Block]:
+def _rows(action: ChainedAction) -> Iterator[_Block]:
     for entry in action.entries:
         yield _block(entry.seq, *searchable_event(entry), entry.time)
         if isinstance(revised := entry.data, ActionRevised):  # an action is found by what it says now, too

@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from rollbook.game.views import member_view
-from rollbook.proof.sealed import SealedAction
+from rollbook.proof.chained import ChainedAction
 from rollbook.store.projection import Projection
 from rollbook.store.rows import Json, as_json
 
@@ -38,7 +38,7 @@ _made_from = attrgetter(
 )
 
 
-def _rows(action: SealedAction) -> Iterator[_Session]:
+def _rows(action: ChainedAction) -> Iterator[_Session]:
     if _made_from(now := action.after) != _made_from(action.before):
         yield _Session(
             system=now.system,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rollbook.game.subjects import characters_in
-from rollbook.proof.sealed import SealedAction
+from rollbook.proof.chained import ChainedAction
 from rollbook.store.database import Sql
 from rollbook.store.projection import Projection
 from rollbook.store.rows import GREATEST, LEAST, SUM, UNION, Words
@@ -62,7 +62,7 @@ def _rolls_in(entry: Entry) -> int:
     return len(rollers) if isinstance(rollers, list) else 1
 
 
-def _rows(action: SealedAction) -> Iterator[SittingCounts]:
+def _rows(action: ChainedAction) -> Iterator[SittingCounts]:
     return map(counts_of, action.entries)
 
 

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from rollbook.game.state import State, typed
-from rollbook.proof.sealed import SealedAction
+from rollbook.proof.chained import ChainedAction
 from rollbook.store.database import Sql
 from rollbook.store.pace import in_thread_if
 from rollbook.store.projection import Projection
@@ -24,7 +24,7 @@ class _Snapshot(NamedTuple):
     state: Json
 
 
-def _rows(action: SealedAction) -> Iterator[_Snapshot]:
+def _rows(action: ChainedAction) -> Iterator[_Snapshot]:
     first, last = action.entries[0], action.entries[-1]
     interval = EVERY_EVENTS * (1 + len(action.after.characters) // CHARACTERS_PER_INTERVAL)
     if (first.seq - 1) // interval < last.seq // interval:

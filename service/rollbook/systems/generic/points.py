@@ -129,7 +129,7 @@ def _through_conditions(
     """The damage once the character's conditions have changed it, and those conditions. It adds to `steps`."""
     has, bearing = {normalized(name): name for name in character.sheet.conditions}, []
     for condition in rules.conditions if rules and has else ():
-        name = condition.rule.name
+        name = condition.definition.name
         applies = bool(kind) if "*" in name else is_health
         if rules and condition.damage and applies and (own := has.get(normalized(name.replace("*", kind or "")))):
             scope = Scope(rules.stats_of, {character.id: character}, character.id, None, {"damage": Variable(amount)})

@@ -120,8 +120,9 @@ def changed(sheet: Sheet, change: generic.SheetChanged) -> Sheet:
 
 
 def _set(old: Track | None, setting: TrackSetting) -> Track:
-    least = (old.min if old else 0) if setting.min is UNSET else setting.min
-    most = (old.max if old else None) if setting.max is UNSET else setting.max
+    old_min, old_max = (old.min, old.max) if old else (0, None)
+    least = old_min if setting.min is UNSET else setting.min
+    most = old_max if setting.max is UNSET else setting.max
     if setting.current is not UNSET:
         current = setting.current
     elif old:

@@ -42,7 +42,7 @@ def read_inputs(rules: Rules, move: CompiledMove, sheet: Sheet, dialect: Dialect
         require_each_once(inputs, "inputs")
         for name, value in inputs.items():
             if normalized(name) not in move.inputs:
-                known = [each.name for each in move.rule.inputs]
+                known = [each.name for each in move.definition.inputs]
                 fault = f"there is no such input.{did_you_mean(name, known)} It has: {', '.join(known) or 'none'}."
                 raise _refusal(move, name, fault)
             typed[normalized(name)] = value
@@ -61,13 +61,17 @@ def with_other_inputs(command: dict[str, Any], changes: dict[str, Any]) -> dict[
         return changes
     is_same_move = normalized(str(changes.get("move", command["move"]))) == normalized(command["move"])
     old = (command.get("inputs") or {}) if is_same_move else {}
+    for name, value in changed.items():
+        if value is None and not is_among(name, old):
+            detail = f"That move was given no input '{name}' to take away.{did_you_mean(name, old)}"
+            raise Refusal(detail, Code.invalid_request, field=f"changes.inputs.{name}")
     kept = {name: value for name, value in old.items() if not is_among(name, changed)}
     return changes | {"inputs": kept | {name: value for name, value in changed.items() if value is not None}}
 
 
 def _refusal(move: CompiledMove, name: str, fault: str) -> Refusal:
     field = f"inputs.{name}"
-    return Refusal(f"In the move '{move.rule.name}', `{field}`: {fault}", Code.invalid_request, field=field)
+    return Refusal(f"In the move '{move.definition.name}', `{field}`: {fault}", Code.invalid_request, field=field)
 
 
 def _value(rules: Rules, rule: InputRule, typed: int | str | None, sheet: Sheet, dialect: Dialect | None) -> int | str:

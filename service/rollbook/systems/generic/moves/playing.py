@@ -34,7 +34,7 @@ def make_move(scene: GenericScene, command: generic.Move, drawn: Any) -> Iterato
     inputs = read_inputs(rules, move, mover.sheet, scene.dialect, saved.inputs if saved else {}, command.inputs)
     target_ids = _target_ids(move, command)
     followed = _followed_roll(scene, move, mover, command)
-    # The dead may be targets, or a ruling that killed one sooner would strike the move for all the others too.
+    # The dead may be targets, or a ruling that killed one sooner would void the move for all the others too.
     targets = [scene.character(id_, even_dead=True) for id_ in (followed.targets if followed else target_ids)]
 
     if most_work(move.steps, len(targets)) > MOST_WORK:
@@ -71,7 +71,7 @@ def with_what_it_sets_off(scene: GenericScene, character: Character[Sheet], fact
 
 
 def _target_ids(move: CompiledMove, command: generic.Move) -> Sequence[str]:
-    given, takes = command.targets, move.rule.targets
+    given, takes = command.targets, move.definition.targets
     if takes == "none" and given:
         fault = "it takes none"
     elif takes == "one" and len(given) != 1:
@@ -80,29 +80,29 @@ def _target_ids(move: CompiledMove, command: generic.Move) -> Sequence[str]:
         fault = "it names a character twice"
     else:
         return given or ([command.character] if takes == "any or self" else [])
-    raise Refusal(f"In the move '{move.rule.name}', `targets`: {fault}.", Code.invalid_request, field="targets")
+    raise Refusal(f"In the move '{move.definition.name}', `targets`: {fault}.", Code.invalid_request, field="targets")
 
 
 def _followed_roll(
     scene: GenericScene, move: CompiledMove, mover: Character[Sheet], command: generic.Move
 ) -> OpenRoll | None:
-    if not move.rule.follows:
+    if not move.definition.follows:
         if command.of:
-            raise Refusal(f"The move '{move.rule.name}' follows up no roll.", Code.invalid_request, field="of")
+            raise Refusal(f"The move '{move.definition.name}' follows up no roll.", Code.invalid_request, field="of")
         return None
     if roll := mover.sheet.open_roll or None:
         scene.act_on(roll, command.of)
-    if not roll or not is_among(roll.move, move.rule.follows):
+    if not roll or not is_among(roll.move, move.definition.follows):
         raise mover.refusal(
-            f"has not just made the move {' or '.join(move.rule.follows)}, which {move.rule.name} follows."
+            f"has not just made the move {' or '.join(move.definition.follows)}, which {move.definition.name} follows."
         )
     return roll
 
 
 def _require_and_pay(scene: GenericScene, move: CompiledMove, run: MoveRun) -> None:
     mover, scope = run.characters[run.mover], run.scope()
-    if not move.rule.while_down and sheets.health(mover.sheet, scene.options).status == "out":
-        raise mover.refusal(f"is down, and can't make the move '{move.rule.name}' until healed.")
+    if not move.definition.while_down and sheets.health(mover.sheet, scene.options).status == "out":
+        raise mover.refusal(f"is down, and can't make the move '{move.definition.name}' until healed.")
     for holds, otherwise in move.requires:
         if not holds(scope):
             raise mover.refusal(f"{otherwise.rstrip('.')}.")
@@ -128,7 +128,7 @@ def _movers_facts(
     total = own.variables.get("total")
     revealed_characters = run.revealed_by_dice | (total.secret_characters - {mover.id} if total else set())
     common: dict[str, Any] = {
-        "move": move.rule.name,
+        "move": move.definition.name,
         "label": saved.name if saved else None,
         "targets": tuple(run.targets),
         "against": own.against,
@@ -143,7 +143,7 @@ def _movers_facts(
         **_rolls_in(own.notes),
         total=total.number if total else None,
         dice_by_role=dice.used_and_unused(),
-        values=tuple(values_without_secrets) if normalized(move.rule.name) in rules.followed else None,
+        values=tuple(values_without_secrets) if normalized(move.definition.name) in rules.followed else None,
     )
     opening = _opening(run, move, saved, has_own_targets=not followed) + _stat_used(move, given)
     involved = sorted(revealed_characters | run.rolled_for - {mover.id})
@@ -182,16 +182,16 @@ def _rolls_in(notes: Sequence[Note]) -> dict[str, Any]:
 
 def _opening(run: MoveRun, move: CompiledMove, saved: generic.SavedMove | None, *, has_own_targets: bool) -> str:
     """Such as `attacks Ogre with Longsword`."""
-    words = run.scope().filled(move.rule.says) if move.rule.says else f"uses {move.rule.name}"
+    words = run.scope().filled(move.definition.says) if move.definition.says else f"uses {move.definition.name}"
     names = ["themselves" if id_ == run.mover else run.characters[id_].name for id_ in run.targets]
-    if has_own_targets and move.rule.targets != "none":
-        words += f"{'' if move.rule.says else ' on'} {', '.join(names) or 'nobody'}"
+    if has_own_targets and move.definition.targets != "none":
+        words += f"{'' if move.definition.says else ' on'} {', '.join(names) or 'nobody'}"
     return f"{words} with {saved.name}" if saved else words
 
 
 def _stat_used(move: CompiledMove, given: Inputs) -> str:
     """Such as ` (Listen)`, where a stat gives a number input, since the roll then shows only its value."""
-    if not (beside := move.rule.beside_stats) or move.inputs[normalized(beside.input)].type != "number":
+    if not (beside := move.definition.beside_stats) or move.inputs[normalized(beside.input)].type != "number":
         return ""
     typed = {normalized(name): str(value) for name, value in given.items()}
     stat = LONE_NAME.fullmatch(typed.get(normalized(beside.input), ""))

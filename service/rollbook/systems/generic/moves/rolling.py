@@ -27,6 +27,8 @@ class Addend(Struct, frozen=True):
 
 
 class Result(Struct, frozen=True):
+    """One roll of a move, with its faces and its words for the log."""
+
     roll: MoveRoll
     faces: tuple[int, ...]
     words: str

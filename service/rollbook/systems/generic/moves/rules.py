@@ -50,7 +50,9 @@ class CompiledStep:
 
 @dataclass(frozen=True, slots=True)
 class CompiledMove:
-    rule: games.MoveRule
+    """A move's definition, with its expressions turned into functions."""
+
+    definition: games.MoveRule
     inputs: Mapping[str, games.InputRule]  # by their normalized names
     names: Names  # as its last step leaves them
     requires: Sequence[tuple[Compiled, str]]
@@ -61,7 +63,9 @@ class CompiledMove:
 
 @dataclass(frozen=True, slots=True)
 class CompiledCondition:
-    rule: games.ConditionRule
+    """A condition's definition, with its expressions turned into functions."""
+
+    definition: games.ConditionRule
     adds: FormulaSource | None
     damage: Compiled | None
 
@@ -209,8 +213,13 @@ class Rules:
                 raise Fault(f"no move '{name}' comes before this one.{did_you_mean(name, self.moves)}")
             names.variables |= {key: "number" if kind == "roll" else kind for key, kind in move.names.variables.items()}
             names.choices["outcome"] = [*names.choices.get("outcome", ()), *move.names.choices.get("outcome", ())]
-            targets.add("one" if move.names.has_target else "none" if move.rule.targets == "none" else "any")
-        return rule.targets if not followed else targets.pop() if len(targets) == 1 else "any"
+            if move.names.has_target:
+                targets.add("one")
+            else:
+                targets.add("none" if move.definition.targets == "none" else "any")
+        if not followed:
+            return rule.targets
+        return targets.pop() if len(targets) == 1 else "any"
 
     def _placed(self, steps: Sequence[Step], where: str, path: str) -> Iterator[tuple[str, Step]]:
         """Each step with its place, and a procedure's steps in place of the step that runs it."""
@@ -294,14 +303,16 @@ def require_nothing_ignored(rules: Rules) -> None:
             if isinstance(each.step, games.RollStep):
                 tags += [each.step.tag] if each.step.tag else []
                 for place, source in enumerate(each.dice):
-                    with _at(f"the move '{move.rule.name}', the roll '{each.step.name}'", "plus" if place else "dice"):
+                    with _at(
+                        f"the move '{move.definition.name}', the roll '{each.step.name}'", "plus" if place else "dice"
+                    ):
                         _require_no_label(source)
     for condition in rules.conditions:
-        where = f"the condition '{condition.rule.name}'"
+        where = f"the condition '{condition.definition.name}'"
         with _at(where, "adds"):
             _require_no_label(condition.adds)
         with _at(where, "to"):
-            for tag in condition.rule.to:
+            for tag in condition.definition.to:
                 if not is_among(tag, tags):
                     raise Fault(f"no move has a roll with the `tag` '{tag}'.{did_you_mean(tag, tags)}")
 

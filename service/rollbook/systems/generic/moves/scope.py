@@ -88,7 +88,9 @@ class Scope:
         """A stat or a track, or with `end` a track's `min` or `max`. One that the sheet lacks is 0."""
         sheet = self.sheet(of_target=of_target)
         if track := find(name, sheet.tracks):
-            return track.min if end == "min" else track.current if not end or track.max is None else track.max
+            if end == "min":
+                return track.min
+            return track.max if end and track.max is not None else track.current
         return self._stats_of(sheet).get(normalized(name), 0)
 
     def filled(self, name: str) -> str:

@@ -139,11 +139,11 @@ class MoveRun:
         edges, added = [expressions["advantage"](scope)] if "advantage" in expressions else [], []
         has = set(map(normalized, scope.sheet(of_target=is_targets).conditions))
         for condition in self._rules.conditions if step.tag and has else ():
-            if normalized(condition.rule.name) in has and is_among(step.tag or "", condition.rule.to):
-                edges.append(condition.rule.advantage)
+            if normalized(condition.definition.name) in has and is_among(step.tag or "", condition.definition.to):
+                edges.append(condition.definition.advantage)
                 if condition.adds:
                     formula = self._formula(condition.adds, scope.of_target() if is_targets else scope)
-                    added.append(rolling.Addend(formula, condition.rule.name, is_condition=True))
+                    added.append(rolling.Addend(formula, condition.definition.name, is_condition=True))
         times = min(expressions["dice_times"](scope), MOST_DICE_TIMES) if "dice_times" in expressions else 1
 
         if self._has_read_a_secret(scope):

@@ -16,7 +16,7 @@ from rollbook_schemas.views import Head
 MOST_SMALL = 100  # events in an action, or characters in a session for an action that concerns them all
 
 
-class SealedAction(Struct, frozen=True):
+class ChainedAction(Struct, frozen=True):
     """Its events, their links in the chain, and the states on either side of it."""
 
     entries: list[Entry]
@@ -45,13 +45,13 @@ class SealedAction(Struct, frozen=True):
         return is_about_everybody and len(self.after.characters) > MOST_SMALL
 
 
-def together(actions: list[SealedAction]) -> SealedAction:
+def together(actions: list[ChainedAction]) -> ChainedAction:
     """The actions that one command made, as its reply shows them. The last gives them its number."""
     if len(actions) == 1:
         return actions[0]
     entries = [entry for action in actions for entry in action.entries]
     links = [link for action in actions for link in action.links]
-    return SealedAction(entries, links, actions[0].before, actions[-1].after)
+    return ChainedAction(entries, links, actions[0].before, actions[-1].after)
 
 
 def require_readable_event(system: str, entry: Entry, body: bytes) -> None:
@@ -65,7 +65,7 @@ def require_readable_event(system: str, entry: Entry, body: bytes) -> None:
         raise Unstorable(f"An event could not be read back: {error}") from None
 
 
-def require_readable_action(action: SealedAction, declaration: Declaration) -> None:
+def require_readable_action(action: ChainedAction, declaration: Declaration) -> None:
     """Fails unless an import would take these events for this command, and a snapshot could hold what they leave."""
     if not action.entries[0].inserted and not declaration.may_give([entry.data for entry in action.entries]):
         raise Unstorable(f"The events are not those that {declaration.name} declares.")
