@@ -4,8 +4,8 @@ No rule is run here: an archive that a since corrected rule made is still a game
 """
 
 import re
+from calendar import monthrange
 from collections.abc import Sequence
-from datetime import date
 
 import msgspec
 
@@ -25,7 +25,7 @@ from rollbook_schemas.events import Entry
 from rollbook_schemas.fields import Key
 from rollbook_schemas.rewinds import Version
 
-_TIME = re.compile(r"\d{4}-\d\d-\d\dT(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?Z", re.ASCII)
+_TIME = re.compile(r"(\d{4})-(\d\d)-(\d\d)T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?Z", re.ASCII)
 _COMMON_FIELDS = frozenset(Command.__struct_fields__)
 
 
@@ -36,11 +36,10 @@ def _require(holds: object, fault: str) -> None:
 
 def _is_time(text: str) -> bool:
     """Whether it is written as an event's time is, and the calendar and the clock have it."""
-    try:
-        date.fromisoformat(text[:10])
-    except ValueError:
+    if not (found := _TIME.fullmatch(text)):
         return False
-    return _TIME.fullmatch(text) is not None
+    year, month, day = map(int, found.groups())
+    return year >= 1 and 1 <= month <= 12 and 1 <= day <= monthrange(year, month)[1]
 
 
 class Consistency:
