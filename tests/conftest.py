@@ -19,6 +19,7 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 # Left to `make test-all`, beside the tests that use a browser or an earlier release, or are marked `long`.
 LONG = (
+    "tests/cli/test_commands.py",
     "tests/cli/test_compose.py",
     "tests/cli/test_connections.py",
     "tests/cli/test_mistakes.py",

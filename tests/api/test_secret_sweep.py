@@ -286,16 +286,8 @@ def test_every_installed_rulebook_has_plants(server):
     assert PLANTS.keys() == {system["id"] for system in server.http.get("/v1/systems").json()["items"]}
 
 
-# Each kind of hiding and each system once. `make test-all` sweeps the rest.
-EVERYDAY = {
-    ("wtfm", "private_roll"),
-    ("wtfm", "hidden_edits_beside_open_ones"),
-    ("jit", "blind_roll"),
-    ("jit", "unmet_villain"),
-    ("wym", "secret_character"),
-    ("3d", "hidden_roll_on_the_table"),
-    ("generic", "moves_against_a_monster"),
-}
+# A hidden roll, a hidden ruling and a secret character. `make test-all` sweeps the rest.
+EVERYDAY = {("wtfm", "private_roll"), ("wtfm", "hidden_edits_beside_open_ones"), ("jit", "unmet_villain")}
 
 
 def sweep_of(system, name):

@@ -60,6 +60,7 @@ def test_every_route_admits_exactly_those_it_should(server, twin, table):
         assert max(statuses.values()) < 500, (route, statuses)
 
 
+@pytest.mark.long
 def test_on_behalf_of_a_member_every_route_admits_only_what_it_would_admit_them_to(server, table):
     gives_a_secret = (
         r"POST .*/(members|token|gm-tokens|host-keys|stream-tickets|invitations|webhooks"

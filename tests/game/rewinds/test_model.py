@@ -296,7 +296,7 @@ def seeded_server(database):
 
 
 @pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.long)])
-@pytest.mark.parametrize("system", long_but(OPTIONS, "jit", "generic"))
+@pytest.mark.parametrize("system", long_but(OPTIONS, "generic"))
 def test_the_server_agrees_with_the_model(seeded_server, system, seed):
     gm = open_session(seeded_server, system, options=OPTIONS[system])
     game = Game(gm, seed)
