@@ -2,23 +2,20 @@
 
 import logging
 import sys
-from collections.abc import Iterable
-from typing import Any
+from typing import TextIO
 
 import msgspec
 import structlog
 from structlog.typing import EventDict, Processor
 
 _encode = msgspec.json.Encoder(enc_hook=repr).encode
-_renderer = structlog.wrap_logger(structlog.ReturnLogger())  # gives each line back unwritten
 
 
 def _as_json(_logger: object, _level: str, event: EventDict) -> str:
     return _encode(event).decode()
 
 
-def configure_logs() -> None:
-    stream = sys.stderr
+def configure_logs(stream: TextIO = sys.stderr) -> None:
     stamps: list[Processor] = [structlog.processors.add_log_level, structlog.processors.TimeStamper(fmt="iso")]
     # The default tracebacks would show local variables, and with them tokens and nonces.
     readable = structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)
@@ -36,9 +33,3 @@ def configure_logs() -> None:
         structlog.stdlib.ProcessorFormatter(processors=[without_meta, *render], foreign_pre_chain=stamps)
     )
     logging.basicConfig(handlers=[libraries], level=logging.WARNING, force=True)
-
-
-def log_together(event: str, each_with: Iterable[dict[str, Any]]) -> None:
-    """Logs a line for each set of fields, in one write."""
-    render = _renderer.bind().info
-    sys.stderr.write("".join([f"{render(event, **fields)}\n" for fields in each_with]))

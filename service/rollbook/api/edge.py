@@ -7,12 +7,12 @@ from itertools import count
 from time import perf_counter
 from typing import Any
 
+import structlog
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Receive, Send
 
 from rollbook.api import metrics
 from rollbook.api.compression import compressing
-from rollbook.logs import log_together
 
 # Open to every origin, which is safe because callers hold bearer tokens rather than cookies.
 ALWAYS = [
@@ -39,6 +39,7 @@ class Edge:
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
+        self._log = structlog.get_logger().bind()
         self._answered: list[tuple[str, str, int, float, dict[str, Any]]] = []
         self._id_prefix, self._numbers = secrets.token_hex(4), count(1)
 
@@ -73,11 +74,15 @@ class Edge:
     def _report(self) -> None:
         """Logs and counts the requests that one pass of the event loop answered, which is quicker than one by one."""
         answered, self._answered = self._answered, []
-        lines = []
         for method, path, status, seconds, notes in answered:
             metrics.observe(notes["operation"], status, seconds)
             # Never the query or the headers, which hold tickets and tokens.
-            line = {"method": method, "path": _SECRET.sub("[secret]", path), "status": status}
-            line["ms"] = round(seconds * 1000, 1)
-            lines.append(line | {name: note for name, note in notes.items() if isinstance(note, str)})
-        log_together("request", lines)
+            told = {name: note for name, note in notes.items() if isinstance(note, str)}
+            self._log.info(
+                "request",
+                method=method,
+                path=_SECRET.sub("[secret]", path),
+                status=status,
+                ms=round(seconds * 1000, 1),
+                **told,
+            )
