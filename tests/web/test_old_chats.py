@@ -61,9 +61,10 @@ def test_a_roll20_page_is_imported_without_its_talk(window, server, tmp_path):
     expect(lobby.page.get_by_text("Imported 5 rolls in 2 sittings, 2 of them hidden.")).to_be_visible()
 
 
-def test_a_cut_world_is_refused_before_anything_is_sent(window, server, tmp_path):
-    table = world(tmp_path / "barrow") / "data/messages/000005.ldb"
-    table.write_bytes(table.read_bytes()[:-20])
+@pytest.mark.parametrize(("name", "kept"), [("000005.ldb", -20), ("MANIFEST-*", 0), ("*.log", 3)])
+def test_a_cut_world_is_refused_before_anything_is_sent(window, server, tmp_path, name, kept):
+    file = max((world(tmp_path / "barrow") / "data/messages").glob(name))
+    file.write_bytes(file.read_bytes()[:kept])
     lobby = choose(window, server, "Foundry world", tmp_path / "barrow")
     expect(lobby.page.get_by_text("messages are locked, cut short or damaged")).to_be_visible()
     assert lobby.page.evaluate("uploads") == []

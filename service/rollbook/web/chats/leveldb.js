@@ -6,7 +6,7 @@
 const LOG_BLOCK = 32768;
 const LOG_HEADER = 7;
 const FOOTER = 48;
-const [WHOLE, FIRST, LAST] = [1, 2, 4];
+const [WHOLE, FIRST, MIDDLE, LAST] = [1, 2, 3, 4];
 const [COMPARATOR, LOG_NUMBER, COMPACT_POINTER, DELETED_FILE, NEW_FILE] = [1, 2, 5, 6, 7];
 const TABLE_MAGIC = 0x8b80fb57; // its lower half
 
@@ -90,6 +90,7 @@ function filesInUse(manifest) {
       }
     }
   }
+  if (!firstLog) throw new RangeError("a whole manifest names a log");
   return { tables: [...tables].map((number) => `${String(number).padStart(6, "0")}.ldb`), firstLog };
 }
 
@@ -97,15 +98,19 @@ function filesInUse(manifest) {
 function* recordsIn(log) {
   /** @type {Uint8Array[]} */
   let parts = [];
+  let goesOn = false;
   for (let start = 0; start < log.length; start += LOG_BLOCK) {
     const block = new Cursor(log.subarray(start, start + LOG_BLOCK));
     while (block.at + LOG_HEADER <= block.bytes.length) {
       const [_checksum, length, kind] = [4, 2, 1].map((size) => block.fixed(size));
       if (kind === WHOLE || kind === FIRST) parts = [];
       parts.push(block.take(length));
+      goesOn = kind === FIRST || kind === MIDDLE;
       if (kind === WHOLE || kind === LAST) yield new Cursor(joined(parts));
     }
+    if (block.hasMore && block.at + LOG_HEADER <= LOG_BLOCK) throw new RangeError("cut within a record's header");
   }
+  if (goesOn) throw new RangeError("cut between a record's parts");
 }
 
 /** @param {Uint8Array[]} parts */

@@ -7,7 +7,7 @@ import { valuesIn } from "./leveldb.js";
 const MESSAGES = /^(.*\/)(?:messages\/CURRENT|messages\.db|chat\.db)$/;
 const SETTINGS = ["midi-qol.ConfigSettings", "pf2e.metagame_tokenSetsNameVisibility"];
 const OF_A_ROLL = ["_id", "author", "user", "timestamp", "_stats", "speaker", "whisper", "blind", "roll", "rolls"];
-const DICE_IN_HTML = /\b(dice-roll|dice-total|inline-result)\b/;
+const DICE_IN_HTML = /\b(dice-roll|dice-total|inline-result|roll-die)\b/;
 const LONGEST_FLAVOR = 2000;
 
 /** @param {File} file */
@@ -26,10 +26,9 @@ const only = (stored, names) => Object.fromEntries(names.map((name) => [name, st
 
 /** @param {Stored} message */
 function needed(message) {
-  if (!message.roll && !message.rolls?.length) {
-    return { _id: message._id, content: DICE_IN_HTML.exec(message.content)?.[0] }; // only to be counted
-  }
-  return { ...only(message, OF_A_ROLL), flavor: String(message.flavor ?? "").slice(0, LONGEST_FLAVOR) };
+  const content = DICE_IN_HTML.exec(message.content)?.[0]; // enough to count the dice that are left out
+  if (!message.roll && !message.rolls?.length) return { _id: message._id, content };
+  return { ...only(message, OF_A_ROLL), content, flavor: String(message.flavor ?? "").slice(0, LONGEST_FLAVOR) };
 }
 
 /** @param {File[]} chosen All the files in a world's folder. */
