@@ -67,12 +67,12 @@ def test_temporary_hit_points_go_first_and_are_neither_healed_nor_added_up(dnd):
 
 def test_a_slot_is_a_cost_and_rests_bring_things_back(dnd):
     dnd.move("ilse", "spell", condition="blessed", slot="Slots 1")
-    with refused("has 0 slots 1, and this takes 1"):
+    with refused("has none of their slots 1, and this takes 1"):
         dnd.move("ilse", "heal", amount=1, slot="slots 1")
     dnd.play("wounds", character="ilse", amount=15)
     dnd.move("ilse", "short rest", 4, dice=1, sides=10)
     assert dnd.tracks("ilse").items() >= {"hp": 11, "hit dice": 0, "slots 1": 0}.items()
-    dnd.move("ilse", "long rest")
+    assert "Ilse gains 1 of their slots 1" in dnd.move("ilse", "long rest").texts
     assert dnd.tracks("ilse").items() >= {"hp": 20, "hit dice": 1, "slots 1": 1}.items()
 
 

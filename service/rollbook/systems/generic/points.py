@@ -46,7 +46,7 @@ def wounded(character: Character[Sheet], track: Track, points: Points, options: 
     if buffered:
         details += f"; {buffered} from {event.buffer}"
     if not event.lost:
-        words = f"loses {taken or 'no'} {track.name}"
+        words = f"loses {_so_many(taken, track)}"
     elif taken:
         words, details = f"loses their last {taken} {track.name}", details or f"of {amount}"
     else:
@@ -71,7 +71,7 @@ def healed(character: Character[Sheet], track: Track, points: Points, options: O
     )
     verb = "regains" if normalized(track.name) == normalized(options.health) else "gains"
     details = _details(points, steps) or (f"of {amount}" if event.lost else "")
-    words = f"{verb} {gained or 'no'} {track.name}" + (f" ({details})" if details else "")
+    words = f"{verb} {_so_many(gained, track)}" + (f" ({details})" if details else "")
     return character.fact(event, words + (", and is at the maximum" if event.lost else ""), tells_of_sheet=True)
 
 
@@ -79,7 +79,7 @@ def changed(character: Character[Sheet], track: Track, by: int, rules: Rules | N
     """Moves a track as far as its end."""
     moved = max(track.min - track.current, min(by, room_in(track)))
     event = generic.TrackChanged(track.name, by, moved, lost=by - moved)
-    words = f"{'loses' if by < 0 else 'gains'} {abs(moved) or 'no'} {track.name}"
+    words = f"{'loses' if by < 0 else 'gains'} {_so_many(abs(moved), track)}"
     if event.lost > 0:
         words += f" (of {by}), and is at the maximum"
     if rules and (rule := find(track.name, rules.game.tracks)) and rule.quiet:  # nobody "gains" a concentration dc
@@ -97,11 +97,18 @@ def spent(character: Character[Sheet], track: Track, cost: int) -> Fact:
 def require_enough(character: Character[Sheet], track: Track, cost: int) -> None:
     if track.current - cost < track.min:
         least = f", which can't go below {track.min}" if track.min else ""
-        raise character.refusal(f"has {track.current} {track.name}{least}, and this takes {cost}.")
+        raise character.refusal(f"has {_so_many(track.current, track, zero='0')}{least}, and this takes {cost}.")
 
 
 def room_in(track: Track) -> int:
     return (LARGEST if track.max is None else track.max) - track.current
+
+
+def _so_many(amount: int, track: Track, zero: str = "no") -> str:
+    """Such as `4 hp`, or `1 of their slots 3` where the name's own number would run into the amount."""
+    if any(character.isdecimal() for character in track.name):
+        return f"{amount or 'none'} of their {track.name}"
+    return f"{amount or zero} {track.name}"
 
 
 def _halved(points: Points) -> tuple[int, list[str]]:

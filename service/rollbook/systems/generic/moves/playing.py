@@ -16,6 +16,7 @@ from rollbook.systems.generic.moves.steps import CharacterResults, MoveRun, Note
 from rollbook.systems.generic.moves.work import MOST_WORK
 from rollbook.systems.generic.sheets import GenericScene
 from rollbook.systems.names import find, is_among, normalized
+from rollbook.systems.wording import joined
 from rollbook_schemas import generic
 from rollbook_schemas.generic import OpenRoll, Sheet
 from rollbook_schemas.play import NamedValue
@@ -185,7 +186,7 @@ def _opening(run: MoveRun, move: CompiledMove, saved: generic.SavedMove | None, 
     words = run.scope().filled(move.definition.says) if move.definition.says else f"uses {move.definition.name}"
     names = ["themselves" if id_ == run.mover else run.characters[id_].name for id_ in run.targets]
     if has_own_targets and move.definition.targets != "none":
-        words += f"{'' if move.definition.says else ' on'} {', '.join(names) or 'nobody'}"
+        words += f"{'' if move.definition.says else ' on'} {joined(names) if names else 'nobody'}"
     return f"{words} with {saved.name}" if saved else words
 
 
