@@ -1,5 +1,6 @@
 """What is declared in one place agrees with the little that has to be written in another."""
 
+from pathlib import Path
 from typing import get_args
 
 import pytest
@@ -7,7 +8,10 @@ import pytest
 from rollbook.discovery import declared_in
 from rollbook.game.commands.rolls_and_notes import write_note
 from rollbook.game.declarations import core_commands, core_effects
+from rollbook.game.evolve import fold, whom_they_change
 from rollbook.game.rewinds.modes import MODES
+from rollbook.proof import replay
+from rollbook.proof.verifier import Verifier
 from rollbook.systems import ActsOnRoll, HasModifiers, HasOutcome, NamesCharacter
 from rollbook.systems.registry import installed
 from rollbook_schemas import events, jit, rewinds, wtfm
@@ -35,6 +39,21 @@ def test_a_command_may_give_only_the_events_that_it_declares():
     assert write_note.may_give([note])
     assert not write_note.may_give([note, note])
     assert not write_note.may_give([events.SessionClosed()])
+
+
+@pytest.mark.parametrize("system", ["generic", "jit", "wtfm", "wym", "3d"])
+def test_an_event_that_names_a_character_changes_no_other(system):
+    changes = 0
+    with (Path(__file__).parents[1] / "promises/1.2.0" / f"{system}.jsonl").open("rb") as archive:
+        for action in filter(None, replay.actions(Verifier(archive))):
+            state = action.before
+            for entry in action.entries:
+                before, state = state, fold(state, [entry])
+                if named := whom_they_change([entry]):
+                    changed = {character.id for character in state.changed_since(before)}
+                    assert changed <= named, entry
+                    changes += len(changed)
+    assert changes
 
 
 @pytest.mark.parametrize(

@@ -39,8 +39,6 @@ class WholeTotals:
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Formula:
-    """A formula that has been read, and can be rolled."""
-
     """A formula that has been read. It equals only itself, so that a cache need not go through its parts."""
 
     expression: Expression

@@ -98,9 +98,6 @@ class TargetReader:
     def sign_follows(self) -> bool:
         return bool(self._scanner.peek(self._sign))
 
-    def number_follows(self) -> bool:
-        return bool(self._scanner.peek(_DIGITS) or self._scanner.peek(_WORKED_OUT))
-
     def number(self) -> Amount | None:
         if found := self._scanner.take(_DIGITS):
             return Amount(int(found[0]))

@@ -28,9 +28,8 @@ class Committed:
 
     events: Sequence[EventData]  # those that the caller may see
     state: State  # as the action left it
-    credential: (
-        str  # the token, code or signing secret that it issued; empty if nothing, or if an `external_id` repeats it
-    )
+    # The token, code or signing secret that it issued. It is empty if there is none, or if an `external_id` repeats it.
+    credential: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +87,10 @@ class Effect:
 
 
 def effect(apply: Callable[[State, Any, Origin], State]) -> Effect:
-    """Declares the effect of the event that a function's `event` is annotated with."""
+    """Declares the effect of the event that a function's `event` is annotated with.
+
+    An event that names a character may change no other, since the search for what an action changed looks no further.
+    """
     return Effect(get_annotations(apply)["event"], apply)
 
 
