@@ -7,19 +7,16 @@ from itertools import count
 from pathlib import Path
 from statistics import median
 
-from tests.benchmarks.load import CONNECTIONS, Target, race, wrk
+from tests.benchmarks.load import Target, race, wrk
 from tests.benchmarks.long_log import PARTY, long_session
 from tests.benchmarks.report import alternating, say, say_ratio, seconds
 from tests.benchmarks.scaling import void
 from tests.benchmarks.throughput import SESSIONS, TEST, seated_player
 from tests.promises.first_release import installed
-from tests.support.constants import changed
 from tests.support.seats import OPERATOR, Seat, answer
 from tests.support.servers import Server, new_database
 
 EVENTS, RUNS = 30_000, 5
-# 1.0.0 let one session have the whole process. This shows what sharing it costs.
-ALL_READS_AT_ONCE = {"limits.READS_AT_ONCE": CONNECTIONS, "limits.READS_PER_MEMBER": CONNECTIONS}
 
 
 def compare(what, contenders, at_least):
@@ -33,7 +30,6 @@ def since_first_release(postgres):
         tempfile.TemporaryDirectory() as folder,
         installed(Path(folder)).server(database_url=new_database(postgres)) as first,
         Server(database_url=new_database(postgres)) as today,
-        Server(database_url=today.settings["database_url"], env=changed(ALL_READS_AT_ONCE)) as unlimited,
     ):
         played, servers, seats = long_session(today, EVENTS), {"today": today, "1.0.0": first}, {}
         archive = played.archive()
@@ -49,15 +45,14 @@ def since_first_release(postgres):
         compare(f"importing {EVENTS:,} events", {name: partial(import_again, name) for name in servers}, 1.5)
 
         starts = random.Random(1).sample(range(EVENTS - 100), 1000)
-
-        def pages(server, gm):
-            return partial(wrk, server.url, [Target(f"{gm.path}/events?after={after}", gm.token) for after in starts])
-
-        loads = {f"pages of 100 events, {name}": pages(gm.server, gm) for name, gm in seats.items()}
-        loads["the same today, with no limit on reads at once"] = pages(unlimited, seats["today"])
-        now, then, without_limit = race(RUNS, loads)[0].values()
-        say_ratio("  as quick as 1.0.0", now, then, at_least=1.5)
-        say_ratio("  with no limit on reads at once", without_limit, then)
+        pages = {
+            f"pages of 100 events, {name}": partial(
+                wrk, gm.server.url, [Target(f"{gm.path}/events?after={after}", gm.token) for after in starts]
+            )
+            for name, gm in seats.items()
+        }
+        rates, _ = race(RUNS, pages)
+        say_ratio("  as quick as 1.0.0", *(rates[f"pages of 100 events, {name}"] for name in servers), at_least=1.5)
 
         oldest = {name: count(3 + len(PARTY)) for name in servers}
         voids = {name: lambda name=name: void(seats[name], next(oldest[name])) for name in servers}
