@@ -19,8 +19,9 @@ export function diceTray(roll, data = {}, most = Infinity) {
   /** @type {ShownDie[]} */
   const dice = fromTerms ?? diceOfMove(data) ?? roll?.dice ?? [];
   const { total, outcome } = data;
-  // A turn's `total` is the initiative that was rolled long before.
-  const hasTotal = typeof total === "number" && data.type !== "generic.turn_began";
+  // A total with nothing beside it, such as a turn's initiative, was rolled long before.
+  const standsAlone = dice.length === 0 && Object.keys(data).every((name) => name === "type" || name === "total");
+  const hasTotal = typeof total === "number" && !standsAlone;
   if (dice.length === 0 && !hasTotal) return null;
   return h(
     "div.tray",
