@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from bs4 import BeautifulSoup, Tag
 
 from rollbook.chats.chat import MOST_DICE, Result, list_in, number_in, object_in
+from rollbook.dice.drawn import GivenFaces
 from rollbook.dice.reader import read
 from rollbook.errors import Refusal
 
@@ -34,11 +35,6 @@ class _Shown(NamedTuple):
 
     value: object
     is_dropped: bool
-
-
-class _NoDice:
-    def roll(self, sides: int) -> int:
-        raise Refusal("Arithmetic has no dice.")
 
 
 def shown_results(message: Tag) -> Iterator[Result | None]:
@@ -92,7 +88,7 @@ def _with_counts_worked_out(formula: str) -> str:
 
 def _worked_out(arithmetic: re.Match[str]) -> str:
     try:
-        rolled = read(arithmetic[0], "roll20").roll(_NoDice())
+        rolled = read(arithmetic[0], "roll20").roll(GivenFaces(()))
     except Refusal:
         return arithmetic[0]
     return rolled.exact or str(rolled.total)
