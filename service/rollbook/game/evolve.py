@@ -53,12 +53,10 @@ def evolve_by_rulebook(state: State, event: EventData, origin: Origin, *, in_pla
     if origin.character:
         character = state.characters[origin.character]
         if (sheet := rulebook.evolve(character.sheet, event, origin)) is not character.sheet:
-            if character.retired:
-                state = state.with_characters(replace(character, sheet=sheet))
-            elif in_place:
+            if in_place and not character.retired:
                 state.characters.in_play[character.id] = replace(character, sheet=sheet)
             else:
-                state = replace(state, characters=state.characters.with_sheet(character, sheet))
+                state = state.with_characters(replace(character, sheet=sheet))
     else:
         reached = state.characters.reached_by_table_events()
         state = state.with_sheets(reached, lambda each: rulebook.evolve(each, event, origin))

@@ -69,7 +69,7 @@ class Roster(Struct, frozen=True, gc=False):
 
     def with_characters(self, characters: Sequence[AnyCharacter], is_at_rest: Callable[[Any], bool]) -> "Roster":
         """The roster with these added, replaced or brought back from being gone."""
-        if all(each.id in self.in_play and not each.retired for each in characters):
+        if all(each.id in self.in_play and not each.retired for each in characters):  # as in nearly every action
             return replace(self, in_play=self.in_play | _by_id(characters))
         others = self._without({each.id for each in characters})
         playing = [each for each in characters if not each.retired]
@@ -81,10 +81,6 @@ class Roster(Struct, frozen=True, gc=False):
             not_at_rest=others.not_at_rest | {each.id for each in retiring if not is_at_rest(each.sheet)},
             bytes_out_of_play=others.bytes_out_of_play + _bytes(retiring),
         )
-
-    def with_sheet(self, character: AnyCharacter, sheet: object) -> "Roster":
-        """The roster with another sheet for one who is in play, which is all that most events change."""
-        return replace(self, in_play=self.in_play | {character.id: replace(character, sheet=sheet)})
 
     def with_gone(self, character: AnyCharacter) -> "Roster":
         others = self._without({character.id})

@@ -157,8 +157,7 @@ class Viewer(Struct, frozen=True):
         return self._view_of(state, character, self._shown(state, character.id))
 
     def _view_of(self, state: State, character: AnyCharacter, shown: Shows | None) -> CharacterView:
-        rulebook = state.rulebook
-        health = rulebook.health(character.sheet, state.options)
+        health = state.health(character)
         if shown:
             return CharacterView(
                 character.id, character.name, health_status=health.status if shown == "rolls" else UNSET
@@ -174,7 +173,7 @@ class Viewer(Struct, frozen=True):
             external_id=character.external_id or UNSET,
             shows=character.shows if character.secret else UNSET,
             health_status=health.status if character.shows == "rolls" else UNSET,
-            derived=rulebook.derived(character.sheet, state.options) or UNSET,
+            derived=state.rulebook.derived(character.sheet, state.options) or UNSET,
         )
 
     def changes(
