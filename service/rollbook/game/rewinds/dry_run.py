@@ -77,7 +77,10 @@ class DryRun:
         self._mode, self._context, self._timeline = mode, mode.context, timeline
         self.edits = mode.edits(timeline)
         self.inserting = sorted((each for each in self.edits if each.is_being_inserted), key=attrgetter("place"))
-        self._replays: list[Replay] = []
+
+    @property
+    def _replays(self) -> list[Replay]:
+        return [self.lowest] if self.highest is self.lowest else [self.lowest, self.highest]
 
     def replay_with(self, draw: Callable[[Played], DrawnDice]) -> Replay:
         """A replay of the edits, yet to be run, that gets each one's new dice from `draw`."""
@@ -88,11 +91,9 @@ class DryRun:
         if not self.edits:
             raise Refusal(self._mode.if_nothing_changes, Code.nothing_to_change)
         self.lowest = self.highest = self.replay_with(_lowest_faces)
-        self._replays = [self.lowest]
         yield from self.lowest.run()
         if self.draws:
             self.highest = self.replay_with(_highest_faces)
-            self._replays.append(self.highest)
             yield from self.highest.run()
         self._require_allowed()
         yield from self._require_drawable_order()
@@ -201,8 +202,10 @@ class DryRun:
             yield
 
         viewer, today = self._context.viewer, self._context.state
-        certain = viewer.changes(today, highest.state)
-        characters = [each for each in viewer.changes(today, lowest.state) if lowest is highest or each in certain]
+        characters = viewer.changes(today, lowest.state)
+        if highest is not lowest:
+            at_highest = viewer.changes(today, highest.state)
+            characters = [each for each in characters if each in at_highest]
         plan = yield from self.plan()
         surely_settled = set(self.disputes_settled_by(lowest)) & set(self.disputes_settled_by(highest))
         voided, rejudged = voided_and_rejudged(changes)
